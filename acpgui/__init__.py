@@ -1,0 +1,18 @@
+"""Exploratory factor analysis: `read` a spreadsheet, then `analyse` it. Importing this package loads no Qt."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from acpgui.api import InputError, analyse, read
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "analyse", "read"]
+
+
+def __getattr__(name: str) -> Any:
+    # Deferred, so that the window appears without waiting for pandas.
+    if name in __all__:
+        from acpgui import api
+
+        return getattr(api, name)
+    raise AttributeError(f"module 'acpgui' has no attribute {name!r}")

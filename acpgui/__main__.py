@@ -1,0 +1,3 @@
+from acpgui.cli import main
+
+raise SystemExit(main())

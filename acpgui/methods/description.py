@@ -1,0 +1,61 @@
+"""The lines that say exactly what was computed."""
+
+from collections.abc import Sequence
+
+from acpgui.methods.method import Method
+from acpgui.model.analysis import Analysis
+from acpgui.model.dataset import Dataset, plain_number
+from acpgui.model.messages import Joined, Message, Text, listing
+from acpgui.model.options import Settings
+from acpgui.model.result import Sample
+from acpgui.model.vocabulary import Role
+from acpgui.stats.arrays import Integers
+
+_MOST_NAMES = 100
+
+
+def describe(
+    dataset: Dataset,
+    analysis: Analysis,
+    sample: Sample,
+    method: Method,
+    settings: Settings,
+    conventions: Sequence[tuple[Message, Text]],
+) -> list[tuple[Message, Text]]:
+    def counted(items: Sequence[str], count: int) -> Text:
+        return Message("{count:,}: {items}", count=count, items=listing(items, count, _MOST_NAMES)) if count else ""
+
+    def columns(positions: Sequence[int]) -> Text:
+        return counted([dataset.columns[position].title for position in positions[:_MOST_NAMES]], len(positions))
+
+    def rows(positions: Integers) -> Text:
+        return counted(list(analysis.row_names(dataset, positions[:_MOST_NAMES])), len(positions))
+
+    recodings = [(position, column.recoding) for position, column in enumerate(dataset.columns)]
+    codes = [
+        f"{dataset.columns[position].name} ({'; '.join(map(plain_number, recoding.missing_codes))})"
+        for position, recoding in recodings
+        if recoding.missing_codes
+    ]
+    weights = [dataset.columns[position].name for position in analysis.columns(Role.WEIGHT)]
+    lines: list[tuple[Message, Text]] = [
+        (Message("Method"), method.variant(settings).title),
+        (Message("Data"), dataset.source.name),
+        (Message("Read as"), dataset.source.describe() if dataset.source.origin else ""),
+        (Message("Active rows"), Message("{count:,}", count=len(sample.active_rows))),
+        (Message("Supplementary rows"), rows(sample.supplementary_rows)),
+        (Message("Rows left out"), rows(sample.rows_left_out(len(dataset)))),
+        (Message("Active variables"), columns(sample.active_columns)),
+        (Message("Supplementary variables"), columns(sample.supplementary_variables)),
+        (Message("Supplementary categories"), columns(sample.supplementary_categories)),
+        (Message("Row weights"), Joined(", ", weights) if weights else Message("Equal")),
+        (Message("Codes taken as missing"), counted(codes, len(codes))),
+        (Message("Blanks taken as zero"), columns([at for at, recoding in recodings if recoding.blanks_are_zero])),
+        *(
+            (option.title, option.describe(settings[option.name]))
+            for option in method.options
+            if option.applies(settings)
+        ),
+        *conventions,
+    ]
+    return [(title, text) for title, text in lines if text]

@@ -1,0 +1,240 @@
+"""From a dataset and its roles to the complete numeric table that a method fits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from acpgui.methods.transforms import Transformer, transformer
+from acpgui.model.analysis import Analysis
+from acpgui.model.dataset import Dataset
+from acpgui.model.errors import InputError
+from acpgui.model.messages import Joined, Message, Plural, names
+from acpgui.model.notices import Notice
+from acpgui.model.result import ColumnLookup, Sample
+from acpgui.model.vocabulary import Kind, Role, RowRole, Transform
+from acpgui.stats.arrays import Columns, Floats, Integers, Mask
+
+_ROUNDING = 8 * np.finfo(float).eps
+_SHORT_COLUMN = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class ActiveTable:
+    sample: Sample
+    names: Sequence[str]
+    titles: Sequence[str]
+    columns: Columns  # the active variables on the active rows, without gaps
+    counts: Floats | None  # how many individuals each row stands for; None when there are no weights
+    transformers: dict[int, Transformer]  # by rank among the active variables
+    fill_with_zero: bool
+    notices: Sequence[Notice]
+
+    @property
+    def unequal_weights(self) -> Floats | None:
+        return None if self.counts is None else self.sample.weights
+
+    def complete(self, lookup: ColumnLookup) -> Floats:
+        """Other rows as a (p, m) array, transformed and filled as the active ones were."""
+        table = np.array([lookup(name) for name in self.names], dtype=float)
+        if self.fill_with_zero:
+            table[np.isnan(table)] = 0
+        for rank, transform in self.transformers.items():
+            table[rank] = transform(table[rank])
+        for rank in np.flatnonzero(np.isnan(table).any(axis=1)):
+            table[rank, np.isnan(table[rank])] = self.columns[rank] @ self.sample.weights
+        return table
+
+
+class _Preparation:
+    """Narrows down the rows and columns step by step, and keeps a notice for each step."""
+
+    def __init__(self, dataset: Dataset, analysis: Analysis) -> None:
+        self.dataset, self.analysis = dataset, analysis
+        self.rows: Integers = np.flatnonzero(analysis.row_roles == RowRole.ACTIVE)
+        self.supplementary_rows: Integers = np.flatnonzero(analysis.row_roles == RowRole.SUPPLEMENTARY)
+        self.active = analysis.columns(Role.ACTIVE)
+        self.notices: list[Notice] = []
+
+    def numbers(self, position: int) -> Floats:
+        numbers = self.dataset.columns[position].numbers
+        return numbers if len(self.rows) == len(numbers) else numbers[self.rows]
+
+    def row_list(self, rows: Integers) -> Message:
+        return names(self.analysis.row_names(self.dataset, rows[:8]), len(rows))
+
+    def column_list(self, positions: Sequence[int]) -> Message:
+        return names(self.dataset.columns[position].name for position in positions)
+
+    def gappy(self) -> list[int]:
+        return [position for position in self.active if self.dataset.columns[position].missing]
+
+    def drop_columns(self, dropped: Sequence[int], why: Message) -> None:
+        if dropped:
+            gone = set(dropped)
+            self.active = [position for position in self.active if position not in gone]
+            self.notices.append(Notice(why, warning=True))
+
+    def drop_rows(self, dropped: Mask, why: Message) -> None:
+        if dropped.any():
+            self.rows = self.rows[~dropped]
+            self.notices.append(Notice(why, warning=True))
+
+    def check_weights(self, position: int) -> None:
+        weights = self.numbers(position)
+        if not (weights >= 0).all():
+            raise InputError(
+                Message(
+                    "The weight in {column} is negative or missing for {rows}.",
+                    column=self.column_list([position]),
+                    rows=self.row_list(self.rows[~(weights >= 0)]),
+                )
+            )
+        weightless = self.rows[weights == 0]
+        self.supplementary_rows = np.union1d(self.supplementary_rows, weightless)
+        why = Message("Rows of weight zero are treated as supplementary: {rows}.", rows=self.row_list(weightless))
+        self.drop_rows(weights == 0, why)
+
+    def set_aside_gaps(self, drop: bool) -> None:
+        empty = [position for position in self.gappy() if np.isnan(self.numbers(position)).sum() > len(self.rows) / 2]
+        why = Plural(
+            "{count:,} column is more than half empty and was set aside: {columns}.",
+            "{count:,} columns are more than half empty and were set aside: {columns}.",
+            len(empty),
+            columns=self.column_list(empty),
+        )
+        self.drop_columns(empty, why)
+        if not self.gappy():
+            return
+        gaps = np.zeros(len(self.rows), dtype=np.int32)
+        for position in self.gappy():
+            gaps += np.isnan(self.numbers(position))
+        dropped = gaps > (0 if drop else len(self.active) / 2)
+        count, rows = int(dropped.sum()), self.row_list(self.rows[dropped])
+        if drop:
+            why = Plural(
+                "{count:,} row has missing values and was dropped: {rows}.",
+                "{count:,} rows have missing values and were dropped: {rows}.",
+                count,
+                rows=rows,
+            )
+        else:
+            why = Plural(
+                "{count:,} row is more than half empty and was set aside: {rows}.",
+                "{count:,} rows are more than half empty and were set aside: {rows}.",
+                count,
+                rows=rows,
+            )
+        self.drop_rows(dropped, why)
+
+    def require_enough(self) -> None:
+        if len(self.active) < 2:
+            problem = Message(
+                "An analysis needs at least 2 active numeric variables that vary, and there are {count}.",
+                count=len(self.active),
+            )
+        elif len(self.rows) < 2:
+            problem = Message("An analysis needs at least 2 active rows, and there are {count}.", count=len(self.rows))
+        else:
+            return
+        raise InputError(Joined(" ", [problem, *(notice.message for notice in self.notices)]))
+
+    def report_gaps(self, filled: dict[int, int], with_zero: bool) -> None:
+        if filled:
+            count, columns = sum(filled.values()), self.column_list(list(filled))
+            if with_zero:
+                message = Plural(
+                    "{count:,} missing cell was filled with zero, in {columns}.",
+                    "{count:,} missing cells were filled with zero, in {columns}.",
+                    count,
+                    columns=columns,
+                )
+            else:
+                message = Plural(
+                    "{count:,} missing cell was filled with its column's mean, in {columns}.",
+                    "{count:,} missing cells were filled with their column's mean, in {columns}.",
+                    count,
+                    columns=columns,
+                )
+            self.notices.append(Notice(message, warning=True))
+        incomplete = np.zeros(len(self.supplementary_rows), dtype=bool)
+        for position in self.gappy():
+            incomplete |= np.isnan(self.dataset.columns[position].numbers[self.supplementary_rows])
+        if incomplete.any():
+            rows = self.row_list(self.supplementary_rows[incomplete])
+            note = Message("Supplementary rows whose gaps were filled before projection: {rows}.", rows=rows)
+            self.notices.append(Notice(note, warning=True))
+
+
+def prepare(dataset: Dataset, analysis: Analysis, missing: str) -> ActiveTable:
+    work, with_zero = _Preparation(dataset, analysis), missing == "zero"
+    work.require_enough()
+    weight_columns = analysis.columns(Role.WEIGHT)
+    for position in weight_columns:
+        work.check_weights(position)
+    if not with_zero:
+        work.set_aside_gaps(drop=missing == "drop")
+    work.require_enough()
+
+    counts = work.numbers(weight_columns[0]) if weight_columns else None
+    weights = np.full(len(work.rows), 1 / len(work.rows)) if counts is None else counts / counts.sum()
+    columns: list[Floats] = []
+    transformers, filled, constant = dict[int, Transformer](), dict[int, int](), list[int]()
+    for position in work.active:
+        column, numbers = dataset.columns[position], work.numbers(position)
+        gaps = np.flatnonzero(np.isnan(numbers)) if column.missing else ()
+        if len(gaps) and with_zero:
+            numbers = np.nan_to_num(numbers)
+        if _is_constant(numbers):
+            constant.append(position)
+            continue
+        if column.recoding.transform is not Transform.NONE:
+            transformers[len(columns)] = transformer(column, numbers)
+            numbers = transformers[len(columns)](numbers)
+        if len(gaps):
+            filled[position] = len(gaps)
+            if not with_zero:
+                numbers = np.nan_to_num(numbers, nan=np.nansum(numbers * weights) / (1 - weights[gaps].sum()))
+        columns.append(numbers)
+    why = Plural(
+        "{count:,} column is constant and was set aside: {columns}.",
+        "{count:,} columns are constant and were set aside: {columns}.",
+        len(constant),
+        columns=work.column_list(constant),
+    )
+    work.drop_columns(constant, why)
+    work.require_enough()
+    work.report_gaps(filled, with_zero)
+
+    supplementary = analysis.columns(Role.SUPPLEMENTARY)
+    variables = [position for position in supplementary if dataset.columns[position].kind is Kind.NUMERIC]
+    categories = [position for position in supplementary if dataset.columns[position].kind is not Kind.NUMERIC]
+    if counts is not None and counts.sum() <= 1 + 1e-9:  # shares, not numbers of individuals
+        counts = weights * len(weights)
+    return ActiveTable(
+        Sample(work.rows, work.supplementary_rows, work.active, variables, categories, weights),
+        [dataset.columns[position].name for position in work.active],
+        [dataset.columns[position].title for position in work.active],
+        # Short columns are cheaper to copy into one array than to visit one by one.
+        np.array(columns) if len(work.rows) <= _SHORT_COLUMN else columns,
+        counts,
+        transformers,
+        with_zero,
+        work.notices,
+    )
+
+
+def _is_constant(numbers: Floats) -> bool:
+    """Whether the observed values differ by no more than rounding."""
+    first = numbers.item(0)
+    if abs(first - numbers.item(-1)) > 2 * _ROUNDING * abs(first):
+        return False
+    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+    return not high - low > _ROUNDING * max(abs(low), abs(high))
+
+
+def supplementary_numbers(dataset: Dataset, position: int, rows: Integers) -> Floats:
+    """A supplementary variable on the active rows, transformed but with its gaps."""
+    column = dataset.columns[position]
+    numbers = column.numbers[rows]
+    return transformer(column, numbers)(numbers)

@@ -1,0 +1,155 @@
+"""The tables that every method derives from its axes."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+import numpy as np
+
+from acpgui.methods.method import Fit
+from acpgui.methods.preparation import ActiveTable, supplementary_numbers
+from acpgui.model.analysis import Analysis
+from acpgui.model.dataset import Dataset, Names
+from acpgui.model.messages import Message
+from acpgui.model.result import Table, axis_name
+from acpgui.stats.arrays import Floats, ratio
+from acpgui.stats.association import category_positions, correlation_matrix, correlations_with_axes
+
+MOST_VARIABLES_IN_SQUARE_TABLE = 1000
+
+_ROW, _VARIABLE, _CATEGORY = Message("Individual"), Message("Variable"), Message("Category")
+_COS2 = Message("The quality of representation: the share of a point's distance to the centre that an axis shows.")
+_CONTRIBUTION = Message("The share of an axis's variance that is due to each point, in percent.")
+_CORRELATION = Message("How closely each variable follows each axis, from −1 to 1.")
+_POSITION = Message("The position of each individual on each axis.")
+
+# Name: title, explanation, title of the index, and whether it changes sign with an axis.
+_AXIS_TABLES = {
+    "row_coordinates": (Message("Individuals: coordinates"), _POSITION, _ROW, True),
+    "row_cos2": (Message("Individuals: cos²"), _COS2, _ROW, False),
+    "row_contributions": (Message("Individuals: contributions"), _CONTRIBUTION, _ROW, False),
+    "column_coordinates": (
+        Message("Variables: coordinates"),
+        Message("The position of each variable on each axis: its correlation, unless the original units are kept."),
+        _VARIABLE,
+        True,
+    ),
+    "column_correlations": (Message("Variables: correlations"), _CORRELATION, _VARIABLE, True),
+    "column_cos2": (Message("Variables: cos²"), _COS2, _VARIABLE, False),
+    "column_contributions": (Message("Variables: contributions"), _CONTRIBUTION, _VARIABLE, False),
+    "supplementary_row_coordinates": (Message("Suppl. individuals: coordinates"), _POSITION, _ROW, True),
+    "supplementary_row_cos2": (Message("Suppl. individuals: cos²"), _COS2, _ROW, False),
+    "supplementary_column_correlations": (Message("Suppl. variables: correlations"), _CORRELATION, _VARIABLE, True),
+    "supplementary_category_coordinates": (
+        Message("Categories: coordinates"),
+        Message("The centre of the active individuals of each category."),
+        _CATEGORY,
+        True,
+    ),
+    "supplementary_category_v_test": (
+        Message("Categories: v-tests"),
+        Message("How far a category stands from the centre, in standard errors; beyond ±2, chance is unlikely."),
+        _CATEGORY,
+        True,
+    ),
+    "supplementary_eta2": (
+        Message("Categories: η²"),
+        Message("The share of an axis's variance that a categorical variable explains, from 0 to 1."),
+        _VARIABLE,
+        False,
+    ),
+}
+
+_Entry = tuple[str, Names, Callable[[], Floats]]
+
+
+def shared_tables(dataset: Dataset, analysis: Analysis, table: ActiveTable, fit: Fit) -> dict[str, Table]:
+    axes = [axis_name(axis) for axis in range(fit.coordinates.shape[1])]
+    entries = {
+        key: (index, compute)
+        for key, index, compute in (
+            *_rows(dataset, analysis, table, fit),
+            *_columns(dataset, table, fit),
+            *_categories(dataset, table, fit),
+        )
+    }
+    tables = {"eigenvalues": _eigenvalues(fit)}
+    for key, (title, explanation, index_title, signed) in _AXIS_TABLES.items():
+        if key in entries:
+            index, compute = entries[key]
+            decimals = 2 if explanation is _CONTRIBUTION else 3
+            tables[key] = Table(title, explanation, index_title, index, axes, compute, signed, decimals=decimals)
+    tables["correlation_matrix"] = Table(
+        Message("Correlation matrix"),
+        Message("Pearson's correlation between each pair of active variables, as they were analysed."),
+        _VARIABLE,
+        table.titles,
+        table.titles,
+        lambda: correlation_matrix(table.columns, table.sample.weights),
+        exported=len(table.titles) <= MOST_VARIABLES_IN_SQUARE_TABLE,
+    )
+    return tables
+
+
+def _eigenvalues(fit: Fit) -> Table:
+    percents = 100 * fit.eigenvalues / fit.inertia
+    return Table(
+        Message("Eigenvalues"),
+        Message("The variance that each axis carries, and its share of the total inertia."),
+        Message("Axis"),
+        [str(axis + 1) for axis in range(len(percents))],
+        [Message("eigenvalue"), Message("percent"), Message("cumulative percent")],
+        lambda: np.column_stack([fit.eigenvalues, np.minimum(percents, 100), np.minimum(percents.cumsum(), 100)]),
+    )
+
+
+def _rows(dataset: Dataset, analysis: Analysis, table: ActiveTable, fit: Fit) -> Iterator[_Entry]:
+    sample, has_cos2 = table.sample, not np.isnan(fit.distances[0])
+    kept = fit.eigenvalues[: fit.coordinates.shape[1]]
+
+    def cos2(coordinates: Floats, distances: Floats) -> Floats:
+        # A row at the centre has no direction; what is left of its distance is rounding.
+        distances = np.where(distances > 1e-24 * fit.inertia, distances, 0)
+        return np.minimum(ratio(coordinates**2, distances[:, None]), 1)
+
+    names = analysis.row_names(dataset, sample.active_rows)
+    yield "row_coordinates", names, lambda: fit.coordinates
+    yield "row_contributions", names, lambda: fit.coordinates**2 * sample.weights[:, None] * (100 / kept)
+    if has_cos2:
+        yield "row_cos2", names, lambda: cos2(fit.coordinates, fit.distances)
+    rows = sample.supplementary_rows
+    if rows.size:
+        placed = fit.project(table.complete(lambda name: dataset.columns[dataset.positions[name]].numbers[rows]))
+        names = analysis.row_names(dataset, rows)
+        yield "supplementary_row_coordinates", names, lambda: placed[0]
+        if has_cos2:
+            yield "supplementary_row_cos2", names, lambda: cos2(*placed)
+
+
+def _columns(dataset: Dataset, table: ActiveTable, fit: Fit) -> Iterator[_Entry]:
+    for key, values in {"column_correlations": fit.correlations, **fit.column_tables}.items():
+        yield key, table.titles, values.view
+    sample = table.sample
+    if positions := sample.supplementary_variables:
+        columns = [supplementary_numbers(dataset, position, sample.active_rows) for position in positions]
+        yield (
+            "supplementary_column_correlations",
+            [dataset.columns[position].title for position in positions],
+            lambda: correlations_with_axes(columns, fit.coordinates, sample.weights),
+        )
+
+
+def _categories(dataset: Dataset, table: ActiveTable, fit: Fit) -> Iterator[_Entry]:
+    rows = table.sample.active_rows
+    columns = [dataset.columns[position] for position in table.sample.supplementary_categories]
+    if not columns:
+        return
+    counts = np.ones(len(rows)) if table.counts is None else table.counts
+    placed = cache(lambda: [category_positions(column.values[rows], fit.coordinates, counts) for column in columns])
+    levels = [
+        f"{column.name}={level}"
+        for column in columns
+        for level in column.levels[np.flatnonzero(np.bincount(column.values[rows] + 1)[1:])]
+    ]
+    yield "supplementary_category_coordinates", levels, lambda: np.vstack([each.centres for each in placed()])
+    yield "supplementary_category_v_test", levels, lambda: np.vstack([each.v_tests for each in placed()])
+    yield "supplementary_eta2", [column.name for column in columns], lambda: np.array([each.eta2 for each in placed()])

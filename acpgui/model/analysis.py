@@ -1,0 +1,102 @@
+"""What to compute on a dataset."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from acpgui.model.dataset import Column, Dataset, RowNames
+from acpgui.model.errors import InputError
+from acpgui.model.messages import Message, quoted
+from acpgui.model.options import Settings
+from acpgui.model.vocabulary import Kind, Role, RowRole
+from acpgui.stats.arrays import Integers, Mask
+
+_HELD_BY_ONE_COLUMN = (Role.LABEL, Role.WEIGHT)
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    roles: tuple[Role, ...]  # one for each column
+    row_roles: Integers  # a RowRole for each row
+    method: str = "pca"
+    settings: Settings = field(default_factory=dict)
+
+    @classmethod
+    def suggested(cls, dataset: Dataset) -> "Analysis":
+        row_roles = np.zeros(len(dataset), dtype=np.int8)
+        row_roles[list(dataset.suspect_rows)] = RowRole.EXCLUDED
+        return cls(dataset.suggested_roles, row_roles)
+
+    def columns(self, role: Role) -> list[int]:
+        return [position for position, held in enumerate(self.roles) if held is role]
+
+    def row_names(self, dataset: Dataset, rows: Integers | None = None) -> RowNames:
+        label = dataset.columns[self.roles.index(Role.LABEL)] if Role.LABEL in self.roles else None
+        return RowNames(label, np.arange(len(dataset)) if rows is None else rows)
+
+    def with_role(self, dataset: Dataset, columns: Iterable[int], role: Role) -> "Analysis":
+        """Gives columns a role. The label and the weight pass from their former holder."""
+        roles = list(self.roles)
+        for position in columns:
+            column = dataset.columns[position]
+            if role not in possible_roles(column):
+                raise InputError(_refusal(column, role))
+            if role in _HELD_BY_ONE_COLUMN and role in roles:
+                roles[roles.index(role)] = Role.IGNORED
+            roles[position] = role
+        return replace(self, roles=tuple(roles))
+
+    def with_row_role(self, rows: Integers | Mask, role: RowRole) -> "Analysis":
+        row_roles = self.row_roles.copy()
+        row_roles[rows] = role
+        return replace(self, row_roles=row_roles)
+
+    def with_named_roles(
+        self,
+        dataset: Dataset,
+        *,
+        label: object = None,
+        active: Sequence[object] | None = None,
+        supplementary: Sequence[object] | None = None,
+        supplementary_rows: Sequence[object] | None = None,
+        weights: object = None,
+    ) -> "Analysis":
+        """Applies the role options of the command line and the API. With `active`, other measurements are ignored."""
+        analysis = self
+        if active is not None:
+            analysis = analysis.with_role(dataset, analysis.columns(Role.ACTIVE), Role.IGNORED)
+        taken: set[int] = set()
+        asked = {Role.ACTIVE: active, Role.SUPPLEMENTARY: supplementary, Role.LABEL: label, Role.WEIGHT: weights}
+        for role, wanted in asked.items():
+            positions = [dataset.find(name) for name in _several(wanted)]
+            for position in taken.intersection(positions):
+                name = quoted(dataset.columns[position].name)
+                raise InputError(Message("The column {name} is given two roles.", name=name))
+            taken.update(positions)
+            analysis = analysis.with_role(dataset, positions, role)
+        if wanted_rows := _several(supplementary_rows):
+            analysis = analysis.with_row_role(analysis.row_names(dataset).find(wanted_rows), RowRole.SUPPLEMENTARY)
+        return analysis
+
+
+def possible_roles(column: Column) -> tuple[Role, ...]:
+    return tuple(Role) if column.kind is Kind.NUMERIC else (Role.SUPPLEMENTARY, Role.LABEL, Role.IGNORED)
+
+
+def natural_role(kind: Kind) -> Role:
+    return Role.ACTIVE if kind is Kind.NUMERIC else Role.SUPPLEMENTARY if kind is Kind.CATEGORICAL else Role.IGNORED
+
+
+def _several(names: object) -> list[object]:
+    if names is None:
+        return []
+    return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+
+
+def _refusal(column: Column, role: Role) -> Message:
+    if role is Role.WEIGHT:
+        return Message(
+            "The column {name} does not hold numbers, so it cannot weight the rows.", name=quoted(column.name)
+        )
+    return Message("The column {name} does not hold numbers, so it cannot be active.", name=quoted(column.name))

@@ -1,0 +1,183 @@
+"""A table of data. Rows are identified by position; names are for display."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acpgui.model.errors import InputError, not_found
+from acpgui.model.messages import Message, Plural, quoted
+from acpgui.model.notices import Notice
+from acpgui.model.source import Source, cell_address
+from acpgui.model.vocabulary import Kind, Role, Transform
+from acpgui.stats.arrays import Floats, Integers
+
+Objects = NDArray[np.object_]
+
+_NO_LEVELS = np.empty(0, dtype=object)
+_ALL_READ: Mapping[int, str] = MappingProxyType({})
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_DIGITS = re.compile("([0-9]{1,18})")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def tidy(text: str) -> str:
+    """Text without padding, line breaks or invisible characters, and with its accents composed."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def natural_key(text: str) -> tuple[int, float, list[str | int]]:
+    """Sorts numbers by value, then words without regard to case or accents, with "site 2" before "site 10"."""
+    if _NUMBER.fullmatch(text):
+        return 0, float(text), []
+    letters = text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+    pieces = _DIGITS.split(letters.casefold())
+    return 1, 0, [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
+
+
+def plain_number(value: float) -> str:
+    """A number with the 15 digits that a spreadsheet shows."""
+    return f"{value:.0f}" if float(value).is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+
+
+@dataclass(frozen=True)
+class Recoding:
+    """What is done to a numeric column before it is analysed. Its cells stay as they were read."""
+
+    missing_codes: tuple[float, ...] = ()
+    blanks_are_zero: bool = False
+    transform: Transform = Transform.NONE
+
+
+_AS_READ = Recoding()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: Kind
+    values: NDArray[Any]  # numbers with NaN for a gap; for the other kinds, positions in `levels` with -1 for a gap
+    levels: Objects = field(default_factory=lambda: _NO_LEVELS)
+    unread: Mapping[int, str] = field(default_factory=lambda: _ALL_READ)  # by row: what stood in place of a number
+    recoding: Recoding = _AS_READ
+    source_number: int = 0  # its column in the source, from 1; 0 when it is not from a sheet
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """A numeric column's values, once the missing codes and the meaning of blanks are applied."""
+        if self.recoding is _AS_READ or not (self.recoding.missing_codes or self.recoding.blanks_are_zero):
+            return self.values
+        numbers = np.where(np.isnan(self.values), 0, self.values) if self.recoding.blanks_are_zero else self.values
+        numbers = np.where(np.isin(self.values, self.recoding.missing_codes), np.nan, numbers)
+        numbers[list(self.unread)] = np.nan
+        return numbers
+
+    @cached_property
+    def missing(self) -> int:
+        return int(np.count_nonzero(np.isnan(self.numbers) if self.kind is Kind.NUMERIC else self.values < 0))
+
+    @property
+    def title(self) -> str:
+        """The name under which the column is analysed."""
+        transform = self.recoding.transform
+        return self.name if transform is Transform.NONE else f"{transform}({self.name})"
+
+    def text(self, row: int) -> str:
+        """The cell as it was read or typed."""
+        value = self.values[row]
+        if self.kind is not Kind.NUMERIC:
+            return self.levels[value] if value >= 0 else ""
+        return self.unread.get(row, "") if np.isnan(value) else plain_number(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    columns: tuple[Column, ...]
+    source_rows: Integers  # each row's number in the source, from 1; 0 for a row added from elsewhere
+    source: Source
+    suggested_roles: tuple[Role, ...]
+    suspect_rows: tuple[int, ...] = ()  # their cells may be out of line, so they start excluded
+    notices: tuple[Notice, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.source_rows)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.source.name}: {len(self)} rows, {len(self.columns)} columns>"
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {column.name: position for position, column in enumerate(self.columns)}
+
+    def find(self, name: object) -> int:
+        """The position of the column with that name."""
+        name = tidy(str(name))
+        if name in self.positions:
+            return self.positions[name]
+        alike = [position for known, position in self.positions.items() if known.casefold() == name.casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        raise not_found(Message("There is no column {name}.", name=quoted(name)), name, self.positions)
+
+    def summary(self, roles: Sequence[Role]) -> Message:
+        """How the table was read, and its size."""
+        active = roles.count(Role.ACTIVE)
+        return Message(
+            "{reading}: {rows}, {variables}.",
+            reading=self.source.describe(),
+            rows=Plural("{count:,} row", "{count:,} rows", len(self)),
+            variables=Plural("{count:,} active variable", "{count:,} active variables", active),
+        )
+
+    def address(self, row: int, column: int) -> Message | str:
+        """Where a cell stands in the source."""
+        numbers = int(self.source_rows[row]), self.columns[column].source_number
+        if not all(numbers):
+            return Message("row {row}", row=row + 1)
+        return cell_address(*numbers[::-1]) if self.source.found.transpose else cell_address(*numbers)
+
+
+@dataclass(frozen=True, eq=False)
+class RowNames:
+    """The names of some rows, made only when asked for. A row with no label goes by its rank."""
+
+    label: Column | None
+    rows: Integers
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: int) -> str:
+        row = int(self.rows[index])
+        return (self.label.text(row) if self.label else "") or str(row + 1)
+
+    def __iter__(self) -> Iterator[str]:
+        if self.label is None:
+            return map(str, (self.rows + 1).tolist())
+        if self.label.kind is not Kind.NUMERIC and not self.label.missing:
+            return iter(self.label.levels[self.label.values[self.rows]])
+        return map(self.__getitem__, range(len(self)))
+
+    def find(self, wanted: Sequence[object]) -> Integers:
+        """Every row that bears one of these names."""
+        asked = [tidy(str(name)) for name in wanted]
+        lookup = set(asked)
+        found = {int(row): name for row, name in zip(self.rows, self, strict=True) if name in lookup}
+        for name in lookup.difference(found.values()):
+            raise not_found(Message("There is no row named {name}.", name=quoted(name)), name, self)
+        return np.array(list(found), dtype=np.intp)
+
+
+Names = Sequence[str] | RowNames
+
+
+def require_numeric(column: Column) -> None:
+    if column.kind is not Kind.NUMERIC:
+        raise InputError(Message("The column {name} does not hold numbers.", name=quoted(column.name)))

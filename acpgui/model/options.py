@@ -1,0 +1,75 @@
+"""A setting declared once: its form field, its flag, its check and its description all derive from this."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from acpgui.model.errors import InputError, not_found
+from acpgui.model.messages import Message, Text, number, quoted
+
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    name: str
+    title: Message
+    explanation: Message
+    type: type  # bool, int, float or str
+    default: Any  # None stands for "chosen from the data"
+    choices: Mapping[Any, Text] = field(default_factory=dict)
+    bounds: tuple[float, float] = (-math.inf, math.inf)
+    applies: Callable[[Settings], bool] = lambda _settings: True
+
+    def checked(self, value: Any) -> Any:
+        """The value in its declared type, or an error that names the option."""
+        if value is None and self.default is None:
+            return None
+        if self.choices:
+            if value in list(self.choices):
+                return value
+            expected = Message("one of {choices}", choices=", ".join(map(str, self.choices)))
+        elif self.type is bool:
+            if isinstance(value, bool | np.bool_):
+                return bool(value)
+            expected = Message("True or False")
+        elif self.type is str:
+            return str(value)
+        else:
+            low, high = self.bounds
+            numeric = isinstance(value, Integral if self.type is int else Real) and not isinstance(value, bool)
+            if numeric and low <= value <= high and math.isfinite(value):
+                return self.type(value)
+            expected = (
+                Message("a whole number from {low:g} to {high:g}", low=low, high=high)
+                if self.type is int
+                else Message("a number from {low:g} to {high:g}", low=low, high=high)
+            )
+        raise InputError(
+            Message(
+                "The option {name} must be {expected}, not {value}.",
+                name=quoted(self.name),
+                expected=expected,
+                value=quoted(str(value)),
+            )
+        )
+
+    def describe(self, value: Any) -> Text:
+        if self.choices:
+            return self.choices[value]
+        if self.type is bool:
+            return Message("yes") if value else Message("no")
+        return Message("automatic") if value is None else number(value, "")
+
+
+def settle(options: Sequence[Option], given: Settings) -> dict[str, Any]:
+    """A checked value for every option: the given one, or the default."""
+    known = [option.name for option in options]
+    for name in given:
+        if name not in known:
+            raise not_found(Message("There is no option {name} here.", name=quoted(name)), name, known)
+    return {option.name: option.checked(given.get(option.name, option.default)) for option in options}

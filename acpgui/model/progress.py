@@ -1,0 +1,26 @@
+"""How long work reports where it is, and learns that it should stop."""
+
+from acpgui.stats.arrays import Tick
+
+
+class Cancelled(Exception):
+    """The work was stopped on request."""
+
+
+class Progress:
+    """Written by the working thread and read by the watching one."""
+
+    def __init__(self) -> None:
+        self.done = 0.0
+        self.cancelled = False
+
+    def tick(self, done: float) -> None:
+        """Records the share of the work done, and raises if it was cancelled."""
+        if self.cancelled:
+            raise Cancelled
+        self.done = max(self.done, done)
+
+
+def stage(tick: Tick, start: float, stop: float) -> Tick:
+    """The callback for the part of some work that lies between two shares of it."""
+    return lambda done: tick(start + done * (stop - start))

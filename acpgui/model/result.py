@@ -1,0 +1,156 @@
+"""What an analysis found: named tables, each built when it is first asked for."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from acpgui.model.analysis import Analysis
+from acpgui.model.dataset import Dataset, Names, RowNames
+from acpgui.model.messages import Message, Text, language
+from acpgui.model.notices import Notice
+from acpgui.stats.arrays import Floats, Integers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Gives the values of the named column for some new rows.
+ColumnLookup = Callable[[str], Floats]
+
+
+def axis_name(axis: int) -> Message:
+    return Message("Dim {number}", number=axis + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    title: Message
+    explanation: Message
+    index_title: Message
+    index: Names
+    columns: Sequence[Text]
+    compute: Callable[[], Floats]
+    signed: bool = False  # its columns are axes, and change sign when an axis is flipped
+    exported: bool = True  # false when it is too large to go out with the others
+    decimals: int = 3  # shown; every digit is kept
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.compute()
+
+    @property
+    def rows(self) -> Integers | None:
+        """The dataset's rows that its lines stand for, when they stand for rows."""
+        return self.index.rows if isinstance(self.index, RowNames) else None
+
+    def frame(self) -> "pd.DataFrame":
+        return _frame(self.values, list(self.index), self.columns)
+
+
+class _Frames(Mapping[str, "pd.DataFrame"]):
+    def __init__(self, tables: Mapping[str, Table]) -> None:
+        self._tables = tables
+        self._built: dict[str, pd.DataFrame] = {}
+
+    def __getitem__(self, key: str) -> "pd.DataFrame":
+        if key not in self._built:
+            self._built[key] = self._tables[key].frame()
+        return self._built[key]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._tables
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tables)
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+    def __repr__(self) -> str:
+        return f"<tables: {', '.join(self)}>"
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows and columns that an analysis really used, as positions in the dataset."""
+
+    active_rows: Integers
+    supplementary_rows: Integers
+    active_columns: Sequence[int]
+    supplementary_variables: Sequence[int]
+    supplementary_categories: Sequence[int]
+    weights: Floats  # of the active rows, summing to 1
+
+    def rows_left_out(self, count: int) -> Integers:
+        """Those of a dataset's `count` rows that are neither active nor supplementary."""
+        left_out = np.ones(count, dtype=bool)
+        left_out[self.active_rows] = left_out[self.supplementary_rows] = False
+        return np.flatnonzero(left_out)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    dataset: Dataset
+    analysis: Analysis
+    sample: Sample
+    title: Message
+    description: Sequence[tuple[Message, Text]]  # exactly what was computed, line by line
+    outputs: Mapping[str, Table]
+    values: Mapping[str, float]
+    notices: Sequence[Notice]
+    project: Callable[[ColumnLookup], Floats]
+    read_rows: Callable[[Any], tuple[Names, ColumnLookup]] | None = None  # given by the door that takes new rows
+
+    def __repr__(self) -> str:
+        return f"<Result: {self.title}, {len(self.sample.active_rows)} rows, {self.axes} axes>"
+
+    @property
+    def method(self) -> str:
+        return self.analysis.method
+
+    @property
+    def axes(self) -> int:
+        """How many axes are kept."""
+        return len(self.outputs["row_coordinates"].columns)
+
+    @cached_property
+    def tables(self) -> Mapping[str, "pd.DataFrame"]:
+        return _Frames(self.outputs)
+
+    @property
+    def notes(self) -> list[str]:
+        return [str(notice.message) for notice in self.notices]
+
+    def transform(self, new_rows: Any) -> "pd.DataFrame":
+        """The coordinates of new rows: a DataFrame or a dataset with the active columns, matched by name."""
+        assert self.read_rows is not None
+        names, lookup = self.read_rows(new_rows)
+        return _frame(self.project(lookup), list(names), self.outputs["row_coordinates"].columns)
+
+    def flipped(self, axes: frozenset[int]) -> "Result":
+        """The same result with some axes mirrored, in every table alike."""
+        mirrored = sorted(axis for axis in axes if axis < self.axes)
+        if not mirrored:
+            return self
+        signs = np.ones(self.axes)
+        signs[mirrored] = -1
+
+        def mirror(table: Table) -> Table:
+            return replace(table, compute=lambda: table.values * signs) if table.signed else table
+
+        line = Message("Axes flipped by hand"), ", ".join(str(axis + 1) for axis in mirrored)
+        return replace(
+            self,
+            outputs={key: mirror(table) for key, table in self.outputs.items()},
+            project=lambda lookup: self.project(lookup) * signs,
+            description=[*self.description, line],
+        )
+
+
+def _frame(values: Floats, index: list[str], columns: Sequence[Text]) -> "pd.DataFrame":
+    import pandas as pd
+
+    with language("en"):  # programs rely on these headings
+        return pd.DataFrame(values, index=index, columns=[str(column) for column in columns])

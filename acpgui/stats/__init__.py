@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: no names, no sentences, no Qt."""

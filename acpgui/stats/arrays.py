@@ -1,0 +1,26 @@
+"""Array types, and the callback through which long computations report and are stopped."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+# A table as one array per variable, or as a (variables, rows) array: neither needs a copy of the data.
+Columns = Sequence[Floats] | Floats
+
+# Receives the share of the work done, and may raise to stop it.
+Tick = Callable[[float], None]
+
+
+def no_tick(_done: float) -> None:
+    """The callback for work that nobody watches."""
+
+
+def ratio(numerator: Floats, denominator: Floats) -> Floats:
+    """Division that is undefined (NaN) where the denominator is not positive."""
+    return numerator / np.where(denominator > 0, denominator, np.nan)

@@ -1,0 +1,79 @@
+"""How variables and categories are tied to axes and to one another."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from acpgui.stats.arrays import Columns, Floats, Integers, ratio
+
+
+def correlations_with_axes(columns: Columns, coordinates: Floats, weights: Floats) -> Floats:
+    """(p, k) weighted correlations, each over the rows where its variable is observed."""
+    correlations = np.full((len(columns), coordinates.shape[1]), np.nan)
+    everywhere = _centred(coordinates, weights)
+    for line, column in zip(correlations, columns, strict=True):
+        observed = ~np.isnan(column)
+        values = column if observed.all() else column[observed]
+        if not values.size or values.min() == values.max():
+            continue
+        axes, spreads, shares = everywhere if observed.all() else _centred(coordinates[observed], weights[observed])
+        values, spread, _ = _centred(values, shares)
+        line[:] = ratio((values * shares) @ axes, spreads * spread)
+    return np.clip(correlations, -1, 1)
+
+
+def correlation_matrix(columns: Columns, weights: Floats) -> Floats:
+    """(p, p) weighted correlations of complete columns."""
+    means = np.array([column @ weights for column in columns])
+    product = np.zeros((len(columns), len(columns)))
+    for start in range(0, len(weights), 16384):
+        rows = slice(start, start + 16384)
+        block = (np.array([column[rows] for column in columns]) - means[:, None]) * np.sqrt(weights[rows])
+        product += block @ block.T
+    deviations = np.sqrt(np.diag(product))
+    correlations = np.clip(product / np.outer(deviations, deviations), -1, 1)
+    np.fill_diagonal(correlations, 1)
+    return correlations
+
+
+def similarity_order(correlations: Floats) -> Integers:
+    """An order of the variables that brings the correlated ones together (average linkage on 1 - |r|)."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
+    distances = 1 - np.abs(correlations[np.triu_indices(len(correlations), 1)])
+    return leaves_list(linkage(distances, "average", optimal_ordering=len(correlations) <= 200))
+
+
+@dataclass(frozen=True, eq=False)
+class CategoryPositions:
+    """Where the m levels met in one categorical variable stand on k axes."""
+
+    centres: Floats  # (m, k)
+    v_tests: Floats  # (m, k)
+    eta2: Floats  # (k,)
+
+
+def category_positions(codes: Integers, coordinates: Floats, counts: Floats) -> CategoryPositions:
+    """Centres, v-tests (Lebart) and η². Each row stands for `counts` individuals; a negative code is a gap."""
+    known = codes >= 0
+    if not known.any():
+        nothing = np.empty((0, coordinates.shape[1]))
+        return CategoryPositions(nothing, nothing, np.full(coordinates.shape[1], np.nan))
+    if not known.all():
+        codes, coordinates, counts = codes[known], coordinates[known], counts[known]
+    sizes = np.bincount(codes, counts)
+    levels = np.flatnonzero(sizes)
+    sizes, total = sizes[levels, None], counts.sum()
+    centres = np.array([np.bincount(codes, axis * counts)[levels] for axis in coordinates.T]).T / sizes
+    shifts = centres - counts @ coordinates / total
+    variances = _centred(coordinates, counts)[1] ** 2
+    others = (total - sizes) * (len(levels) > 1)
+    v_tests = shifts * np.sqrt(ratio(sizes * max(total - 1, 0), others * variances))
+    return CategoryPositions(centres, v_tests, ratio((sizes * shifts**2).sum(axis=0) / total, variances))
+
+
+def _centred(values: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
+    """The centred values, their standard deviations, and the weights brought to a sum of 1."""
+    shares = weights / weights.sum()
+    centred = values - shares @ values
+    return centred, np.sqrt(shares @ centred**2), shares

@@ -1,0 +1,113 @@
+"""Exact kernel PCA (Schölkopf, Smola and Müller), from one triangle of the kernel."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.stats.kernels import Kernel
+
+_STRIP_ROWS = 128
+_WHOLE_SPECTRUM_ROWS = 500
+_LEADING_EIGENVALUES = 10
+# Below this share of the kernel's largest entry, an eigenvalue is rounding.
+_NULL = 1e-12
+
+
+class DegenerateKernelError(ArithmeticError):
+    """The kernel overflows, or has no positive axis that can be computed."""
+
+
+@dataclass(frozen=True, eq=False)
+class KernelAxes:
+    """The kernel principal axes of n rows, of which k are kept."""
+
+    kernel: Kernel
+    support: Floats  # the training rows, in the kernel's right form
+    weights: Floats  # (n,) summing to 1
+    kernel_means: Floats  # (n,) each training row's mean kernel value
+    eigenvalues: Floats  # positive, decreasing; only the leading ones for a large table
+    inertia: float  # the sum of all the positive eigenvalues
+    negative_inertia: float  # the size of the sum of the negative ones
+    coordinates: Floats  # (n, k)
+    distances: Floats  # (n,) squared, to the centre, in the feature space
+
+    def oriented(self, signs: Floats) -> "KernelAxes":
+        return replace(self, coordinates=self.coordinates * signs)
+
+    def project(self, rows: Floats) -> tuple[Floats, Floats]:
+        """The (m, k) coordinates of new rows, centred with the training means, and their squared distances."""
+        dual = self.coordinates * self.weights[:, None] / self.eigenvalues[: self.coordinates.shape[1]]
+        left, right = self.kernel.factors(rows)
+        grand_mean = self.kernel_means @ self.weights
+        coordinates, means = np.empty((len(rows), dual.shape[1])), np.empty(len(rows))
+        for start in range(0, len(rows), _STRIP_ROWS):
+            part = slice(start, start + _STRIP_ROWS)
+            strip = self.kernel.fill(left[part], self.support, np.empty((len(left[part]), len(self.support))))
+            means[part] = strip @ self.weights
+            coordinates[part] = (strip - self.kernel_means - means[part, None] + grand_mean) @ dual
+        return coordinates, self.kernel.diagonal(left, right) - 2 * means + grand_mean
+
+
+def kernel_axes(rows: Floats, kernel: Kernel, axes: int, weights: Floats, tick: Tick = no_tick) -> KernelAxes:
+    """Diagonalises D^½ K̃ D^½, where K̃ is the kernel of (n, p) rows centred on both sides and D holds the weights."""
+    from scipy.linalg.blas import dsymv
+
+    count = len(rows)
+    left, right = kernel.factors(rows)
+    lower = np.zeros((count, count))
+    for start in range(0, count, _STRIP_ROWS):
+        tick(0.5 * (start / count) ** 2)
+        stop = min(start + _STRIP_ROWS, count)
+        kernel.fill(left[start:stop], right[:stop], lower[start:stop, :stop])
+
+    def times_kernel(vector: Floats) -> Floats:
+        return np.asarray(dsymv(1.0, lower.T, vector, lower=0))
+
+    means, diagonal, roots = times_kernel(weights), np.diag(lower).copy(), np.sqrt(weights)
+    if not np.isfinite(means).all():
+        raise DegenerateKernelError
+    grand_mean = means @ weights
+    distances = diagonal - 2 * means + grand_mean
+    floor = _NULL * max(np.abs(diagonal).max(), np.abs(means).max())
+    inertia, negative = float(distances @ weights), 0.0
+
+    def centred_in_place() -> Floats:
+        np.subtract(lower, means, out=lower)
+        np.subtract(lower, (means - grand_mean)[:, None], out=lower)
+        np.multiply(lower, roots, out=lower)
+        return np.multiply(lower, roots[:, None], out=lower)
+
+    wanted = max(axes, _LEADING_EIGENVALUES)
+    if count <= max(_WHOLE_SPECTRUM_ROWS, 4 * wanted):
+        values, vectors = np.linalg.eigh(centred_in_place())
+        spectrum = values
+    else:
+        from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
+
+        products = 0
+
+        def times_centred(vector: Floats) -> Floats:
+            nonlocal products
+            products += 1
+            tick(1 - 0.5 * 0.97**products)
+            scaled = roots * vector.ravel()
+            product = times_kernel(scaled - weights * scaled.sum())
+            return np.asarray(roots * (product - weights @ product))
+
+        operator = LinearOperator((count, count), times_centred, dtype=np.float64)  # type: ignore[call-overload]
+        try:
+            # An eigenvalue's error goes as the square of this tolerance.
+            values, vectors = eigsh(
+                operator, wanted, which="LA", ncv=3 * wanted, tol=1e-10, maxiter=300, rng=np.random.default_rng(0)
+            )
+        except ArpackError as error:
+            raise DegenerateKernelError from error
+        spectrum = np.linalg.eigvalsh(centred_in_place()) if kernel.may_be_indefinite else values
+    if kernel.may_be_indefinite:
+        inertia, negative = float(spectrum[spectrum > floor].sum()), float(-spectrum[spectrum < -floor].sum())
+    order = np.argsort(-values, kind="stable")[: np.count_nonzero(values > floor)]
+    if not order.size:
+        raise DegenerateKernelError
+    coordinates = vectors[:, order[:axes]] * np.sqrt(values[order[:axes]]) / roots[:, None]
+    return KernelAxes(kernel, right, weights, means, values[order], inertia, negative, coordinates, distances)
