@@ -1,0 +1,45 @@
+"""The command line: `acpgui [FILE]` opens the window, and a subcommand works without one."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from acpgui.model.errors import InputError
+from acpgui.model.messages import tr
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        if _opens_the_window(arguments):
+            from acpgui.cli.window import open_window
+
+            return open_window(arguments)
+        from acpgui.cli.commands import run_command
+
+        return run_command(arguments)
+    except InputError as error:
+        print(f"acpgui: {error}", file=sys.stderr)
+    except MemoryError:
+        print("acpgui: " + tr("There is not enough memory for this."), file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return 2
+
+
+def _opens_the_window(arguments: list[str]) -> bool:
+    from acpgui.methods import METHODS
+
+    if not arguments or arguments[0].startswith("--example"):
+        return True
+    first = arguments[0]
+    is_command = first.startswith("-") or first in ("inspect", *METHODS)
+    return not is_command and (len(arguments) == 1 or Path(first).exists())

@@ -1,0 +1,66 @@
+"""Runs a subcommand."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from acpgui import api
+from acpgui.cli import printing
+from acpgui.cli.parser import build_parser
+from acpgui.methods import METHODS
+from acpgui.model.errors import InputError
+from acpgui.model.messages import Message, language
+from acpgui.model.options import Option, settle
+from acpgui.model.page import PAGE_OPTIONS, Page
+from acpgui.model.result import Result
+from acpgui.model.source import READING_OPTIONS
+from acpgui.model.style import STYLE_OPTIONS, Style
+
+
+def run_command(arguments: list[str]) -> int:
+    flags = build_parser().parse_args(arguments)
+    with language(flags.lang):
+        try:
+            _run(flags)
+        except InputError as error:
+            print(f"acpgui: {error}", file=sys.stderr)
+            return 2
+    return 0
+
+
+def _run(flags: argparse.Namespace) -> None:
+    dataset = api.read(flags.file, **_given(flags, READING_OPTIONS))
+    if flags.command == "inspect":
+        (printing.print_reading_json if flags.json else printing.print_reading)(dataset)
+        return
+    roles = {name: getattr(flags, name) for name in api.ROLE_OPTIONS}
+    result = api.analyse(dataset, flags.command, **roles, **_given(flags, METHODS[flags.command].options))
+    _export(result, flags)
+    (printing.print_result_json if flags.json else printing.print_result)(result)
+
+
+def _given(flags: argparse.Namespace, options: Iterable[Option]) -> dict[str, Any]:
+    return {option.name: value for option in options if (value := getattr(flags, option.name)) is not None}
+
+
+def _export(result: Result, flags: argparse.Namespace) -> None:
+    size = dict(zip(("width", "height"), flags.size, strict=True)) if flags.size else {}
+    page = Page(**settle(PAGE_OPTIONS, _given(flags, PAGE_OPTIONS) | size))
+    style = Style(**settle(STYLE_OPTIONS, _given(flags, STYLE_OPTIONS)))
+    if flags.csv:
+        from acpgui.files.text_tables import write_all_csv
+
+        write_all_csv(flags.csv, result)
+    if not (flags.xlsx or flags.figures):
+        return
+    try:
+        from acpgui import exports
+    except ImportError as error:
+        problem = Message("Qt cannot be loaded ({error}). The README lists the libraries it needs.", error=error)
+        raise InputError(problem) from error
+    exports.prepare_headless(result, style)
+    if flags.xlsx:
+        exports.export_workbook(flags.xlsx, result, style)
+    if flags.figures:
+        exports.export_figures(flags.figures, flags.format, result, style, page)

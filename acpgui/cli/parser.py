@@ -1,0 +1,84 @@
+"""The subcommands and their flags, which derive from the declared options."""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from acpgui import __version__
+from acpgui.methods import METHODS
+from acpgui.model.examples import EXAMPLES
+from acpgui.model.messages import LANGUAGES, tr
+from acpgui.model.options import Option
+from acpgui.model.page import FORMATS, PAGE_OPTIONS
+from acpgui.model.source import READING_OPTIONS
+from acpgui.model.style import STYLE_OPTIONS
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "acpgui",
+        usage=f"acpgui [FILE | --example {{{','.join(EXAMPLES)}}}]\n       acpgui COMMAND FILE [options]",
+        description=tr("Exploratory factor analysis. With no command, opens the window."),
+    )
+    parser.add_argument("--version", action="version", version=f"acpgui {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", prog="acpgui")
+    _add_common(commands.add_parser("inspect", help=tr("Say how a file is read.")))
+    for key, method in METHODS.items():
+        command = commands.add_parser(key, help=str(method.variants[0].title), allow_abbrev=False)
+        _add_common(command)
+        _add_roles(command.add_argument_group(tr("roles")))
+        _add_options(command.add_argument_group(tr("method")), method.options)
+        _add_outputs(command.add_argument_group(tr("outputs")))
+        _add_options(command.add_argument_group(tr("figures")), (*PAGE_OPTIONS, *STYLE_OPTIONS))
+    return parser
+
+
+def _add_common(command: argparse.ArgumentParser) -> None:
+    command.add_argument("file", metavar="FILE", type=Path)
+    command.add_argument("--json", action="store_true", help=tr("Print JSON instead of a summary."))
+    command.add_argument("--lang", choices=LANGUAGES, default="en", help=tr("The language of messages and exports."))
+    _add_options(command.add_argument_group(tr("reading")), READING_OPTIONS)
+
+
+def _add_roles(group: argparse._ArgumentGroup) -> None:
+    several: dict[str, Any] = {"nargs": "+", "action": "extend"}
+    group.add_argument("--label", metavar="COLUMN", help=tr("The column that names the rows."))
+    group.add_argument("--active", metavar="COLUMN", **several, help=tr("The only columns that build the axes."))
+    group.add_argument(
+        "--supplementary", metavar="COLUMN", **several, help=tr("Columns placed on the axes afterwards.")
+    )
+    group.add_argument(
+        "--supplementary-rows", metavar="LABEL", **several, help=tr("Rows placed on the axes afterwards.")
+    )
+    group.add_argument("--weights", metavar="COLUMN", help=tr("The column that weights the rows."))
+
+
+def _add_outputs(group: argparse._ArgumentGroup) -> None:
+    group.add_argument("--xlsx", metavar="FILE", type=Path, help=tr("Write the tables and figures to a workbook."))
+    group.add_argument("--csv", metavar="DIR", type=Path, help=tr("Write each table to a CSV file in this folder."))
+    group.add_argument("--figures", metavar="DIR", type=Path, help=tr("Write each figure to this folder."))
+    group.add_argument("--format", choices=FORMATS, default="png", help=tr("The figures' file format."))
+    group.add_argument(
+        "--size", metavar="WxH", type=_size, help=tr("The figures' size in millimetres, such as 160x120.")
+    )
+
+
+def _add_options(group: argparse._ArgumentGroup, options: Iterable[Option]) -> None:
+    for option in options:
+        flag, explanation = "--" + option.name.replace("_", "-"), str(option.explanation).replace("%", "%%")
+        if option.type is bool:
+            action: Any = argparse.BooleanOptionalAction if option.default else "store_true"
+            group.add_argument(flag, action=action, default=None, help=explanation)
+        elif option.name == "separator":
+            group.add_argument(flag, type=lambda text: {"tab": "\t", "space": " "}.get(text, text), help=explanation)
+        else:
+            group.add_argument(flag, type=option.type, choices=list(option.choices) or None, help=explanation)
+
+
+def _size(text: str) -> tuple[float, float]:
+    try:
+        width, height = map(float, text.lower().replace("×", "x").split("x"))
+    except ValueError:
+        raise argparse.ArgumentTypeError(tr("give a width and a height in millimetres, such as 160x120")) from None
+    return width, height

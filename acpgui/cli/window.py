@@ -1,0 +1,30 @@
+"""Opens the window, or says why it cannot and what to run instead."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from acpgui.model.errors import InputError
+from acpgui.model.examples import EXAMPLES
+from acpgui.model.messages import Message
+
+
+def open_window(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser("acpgui")
+    parser.add_argument("file", nargs="?", type=Path)
+    parser.add_argument("--example", choices=EXAMPLES)
+    options = parser.parse_args(arguments)
+    example = EXAMPLES.get(options.example)
+    command = (
+        f'acpgui pca "{options.file or (example.path if example else "FILE")}" --xlsx results.xlsx --figures figures'
+    )
+    headless = Message("Without a window, run:\n  {command}", command=command)
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise InputError(Message("There is no display to open the window on. {headless}", headless=headless))
+    try:
+        from acpgui.gui.application import run_window
+    except ImportError as error:
+        problem = Message("Qt cannot be loaded ({error}). The README lists the libraries it needs.", error=error)
+        raise InputError(problem) from error
+    return run_window(options.file, example, headless)

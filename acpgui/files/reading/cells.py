@@ -1,0 +1,155 @@
+"""One column's cells, sorted into numbers, gaps and words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from acpgui.files.reading.grid import Part
+from acpgui.files.reading.spelling import Spelt, is_gap, spell
+from acpgui.model.dataset import Objects, plain_number, tidy
+from acpgui.stats.arrays import Floats, Integers, Mask
+
+# Lines that are blank or hold a bare number, with no leading zero and no more digits than a float keeps.
+PLAIN_LINES = {
+    mark: re.compile(rf"(?:(?:-?(?:0|[1-9][0-9]{{0,14}})(?:[{mark}][0-9]++)?+(?:[eE][-+]?[0-9][0-9]?)?+)?+\n)*+")
+    for mark in ".,"
+}
+# A mark that cannot be separating thousands.
+_PROOF = {mark: re.compile(rf"[{mark}](?![0-9]{{3}}\n)|(?:[0-9]{{4}}|(?<![0-9])0)[{mark}]") for mark in ".,"}
+_PROBE = 200
+
+
+@dataclass(eq=False)
+class Cells:
+    numbers: Floats  # NaN where there is none
+    codes: Integers | None = None  # each cell's position in `texts`, -1 for a blank or a bare number
+    texts: Objects = field(default_factory=lambda: np.empty(0, dtype=object))
+    is_word: Mask = field(default_factory=lambda: np.empty(0, dtype=bool))  # for each text: neither number nor gap
+    spellings: dict[int, Spelt] = field(default_factory=dict)  # by position in `texts`
+    marks: Counter[str] = field(default_factory=Counter)  # the decimal marks that its numbers prove
+    unit: str = ""
+
+    @property
+    def undecided(self) -> list[int]:
+        """The texts, such as 1,234, that give a different number under each decimal mark."""
+        return [at for at, each in self.spellings.items() if not each.mark and each.with_point != each.with_comma]
+
+    def words(self) -> Mask:
+        return np.zeros(len(self.numbers), bool) if self.codes is None else np.append(self.is_word, False)[self.codes]
+
+    def filled(self) -> Mask:
+        return ~np.isnan(self.numbers) if self.codes is None else ~np.isnan(self.numbers) | (self.codes >= 0)
+
+    def text(self, row: int) -> str:
+        if self.codes is not None and self.codes[row] >= 0:
+            return str(self.texts[self.codes[row]])
+        return "" if np.isnan(self.numbers[row]) else plain_number(self.numbers[row])
+
+    def take(self, rows: slice | Integers) -> "Cells":
+        codes = None if self.codes is None else self.codes[rows]
+        return Cells(self.numbers[rows], codes, self.texts, self.is_word, self.spellings, self.marks, self.unit)
+
+    def read_with(self, mark: str) -> None:
+        """Gives the spelt numbers their value, with `mark` as the decimal mark wherever both could be."""
+        if self.spellings and self.codes is not None:
+            values = np.full(len(self.texts) + 1, np.nan)
+            values[list(self.spellings)] = [spelt.value(mark) for spelt in self.spellings.values()]
+            self.numbers = np.where(self.codes >= 0, values[self.codes], self.numbers)
+
+
+def sort_cells(parts: Sequence[Part]) -> Cells:
+    """Reads a column from its runs of cells. Work on strings is done run by run, which keeps the window responsive."""
+    marks: Counter[str] = Counter()
+    pieces = [_split(part, marks) for part in parts]
+    numbers = pieces[0][0] if len(pieces) == 1 else np.concatenate([piece[0] for piece in pieces])
+    if not any(len(texts) for _, _, texts in pieces):
+        return Cells(numbers, marks=marks)
+    codes, row, known = np.full(len(numbers), -1, dtype=np.int32), 0, 0
+    for values, part_codes, texts in pieces:
+        if part_codes is not None:
+            codes[row : row + len(values)] = np.where(part_codes < 0, -1, part_codes + known)
+        row, known = row + len(values), known + len(texts)
+    texts = np.concatenate([piece[2] for piece in pieces])
+    if len(pieces) > 1 and len(texts) <= 200_000:
+        merged, texts = pd.factorize(texts)
+        codes = np.append(merged, -1).astype(np.int32)[codes]
+    cells = Cells(numbers, codes, texts, np.ones(len(texts), dtype=bool), marks=marks)
+    # A long list of names is not searched one by one for numbers.
+    if len(texts) <= 10 * _PROBE or sum(map(bool, map(spell, texts[:: len(texts) // _PROBE]))) > _PROBE / 20:
+        _spell_texts(cells)
+    return cells
+
+
+def _spell_texts(cells: Cells) -> None:
+    assert cells.codes is not None
+    spellings = {at: spelt for at, text in enumerate(cells.texts) if (spelt := spell(text))}
+    units = Counter(spelt.unit for spelt in spellings.values() if spelt.unit)
+    if units:
+        # "500 g" among kilograms is not the number 500.
+        cells.unit = units.most_common(1)[0][0]
+        spellings = {at: spelt for at, spelt in spellings.items() if spelt.unit in ("", cells.unit)}
+    if cells.unit == "%" and _are_fractions(cells.numbers[~np.isnan(cells.numbers)], spellings.values()):
+        spellings = {
+            at: Spelt(s.with_point / 100, s.with_comma / 100, "%") if s.unit else s for at, s in spellings.items()
+        }
+    cells.spellings = spellings
+    cells.is_word[:] = [at not in spellings and not is_gap(text) for at, text in enumerate(cells.texts)]
+    cells.marks.update(spelt.mark for spelt in spellings.values() if spelt.mark)
+    cells.read_with(".")
+
+
+def _are_fractions(stored: Floats, typed: Iterable[Spelt]) -> bool:
+    """Whether a sheet's own numbers are percentages stored as fractions, beside others typed as "12 %"."""
+    percents = [abs(spelt.value(".")) for spelt in typed if spelt.unit]
+    return bool(stored.size and np.abs(stored).max() <= 1 < np.median(percents))
+
+
+def _split(part: Part, marks: Counter[str]) -> tuple[Floats, Integers | None, Objects]:
+    """A run's bare numbers, the position of each other cell among its texts, and those texts."""
+    no_texts = np.empty(0, dtype=object)
+    if part.dtype != object:
+        if not np.isinf(part).any():
+            return part, None, no_texts
+        part = np.array([str(value) if np.isinf(value) else value for value in part.tolist()], dtype=object)
+    types = set(map(type, part))
+    if str not in types:
+        return _split(part.astype(float), marks)
+    numbers = np.full(len(part), np.nan)
+    if types != {str}:
+        is_text = np.array([type(cell) is str for cell in part])
+        numbers[~is_text] = part[~is_text].astype(float)
+        part = np.where(is_text, part, "")
+        if (infinite := np.isinf(numbers)).any():
+            part[infinite], numbers[infinite] = "inf", np.nan
+    if (bare := _bare_numbers(part, marks)) is not None:
+        return np.where(np.isnan(bare), numbers, bare), None, no_texts
+    if len(part) > 20 * _PROBE and len(set(part[:: len(part) // (5 * _PROBE)])) >= 5 * _PROBE:
+        codes, texts = np.arange(len(part)), part
+    else:
+        codes, texts = pd.factorize(part)
+    joined = "|".join(texts)
+    if " |" in joined or "| " in joined or tidy(joined) != joined:
+        merged, texts = pd.factorize(np.array([tidy(text) for text in texts], dtype=object))
+        codes = merged[codes]
+    if (blank := texts == "").any():
+        codes, texts = np.where(blank, -1, np.cumsum(~blank) - 1)[codes], texts[~blank]
+    return numbers, codes, texts
+
+
+def _bare_numbers(part: Part, marks: Counter[str]) -> Floats | None:
+    """The fast path, for strings that are all bare numbers with a proven decimal mark."""
+    if part[0][:1].isalpha():
+        return None
+    lines = "\n".join(part) + "\n"
+    mark = "," if "," in lines else "."
+    if not PLAIN_LINES[mark].fullmatch(lines) or lines.count("\n") != len(part):
+        return None
+    if mark in lines:
+        if not _PROOF[mark].search(lines):
+            return None
+        marks[mark] += lines.count(mark)
+    return np.array([float(line or "nan") for line in lines[:-1].replace(",", ".").split("\n")])

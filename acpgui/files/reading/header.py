@@ -1,0 +1,53 @@
+"""One distinct name for each column, from the rows of a header."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from acpgui.files.reading.spelling import UNIT
+from acpgui.model.messages import Message, names, tr
+from acpgui.model.notices import Notice
+from acpgui.model.source import column_letters
+
+_UNIT_CELL = re.compile(rf"[(\[].*[)\]]|(?:en |in )?(?:{UNIT})|-|units?|unités?|nb|n|count|[KVAN]", re.IGNORECASE)
+
+
+def main_row(rows: Sequence[Sequence[str]]) -> int:
+    """The row that best tells the columns apart, the lowest on a tie. A row of units comes last."""
+
+    def merit(index: int) -> tuple[bool, int, int]:
+        filled = [text for text in rows[index][:200] if text]
+        units = sum(bool(_UNIT_CELL.fullmatch(text)) for text in filled)
+        return units <= len(filled) / 2, len(set(rows[index][1:]) - {""}), index
+
+    return max(range(len(rows)), key=merit)
+
+
+def combine(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The main row's names, completed from the other rows only where they are blank or repeated."""
+    main = main_row(rows)
+    combined = list(rows[main])
+    for index in [*range(main - 1, -1, -1), *range(main + 1, len(rows))]:
+        counts, group = Counter(combined), ""
+        for column, (name, own) in enumerate(zip(combined, rows[index], strict=True)):
+            group = own or group  # a group's name stands over its first column only
+            if not name:
+                combined[column] = own
+            elif counts[name] > 1 and (extra := group if index < main else own) not in ("", name):
+                combined[column] = f"{extra} {name}" if index < main else f"{name} {extra}"
+    return combined
+
+
+def distinct_names(header: Sequence[str], column_numbers: Sequence[int]) -> tuple[list[str], list[Notice]]:
+    """Names the blank columns by their letter, and numbers the repeated ones."""
+    given = set(header)
+    result: dict[str, None] = {}
+    copies: Counter[str] = Counter()
+    for name, number in zip(header, column_numbers, strict=True):
+        base = candidate = name or tr("Column {letter}", letter=column_letters(number))
+        while candidate in result or (candidate != name and candidate in given):
+            copies[base] += 1
+            candidate = f"{base} ({copies[base] + 1})"
+        result[candidate] = None
+    notice = Notice(Message("Repeated column names were numbered: {columns}.", columns=names(copies)))
+    return list(result), [notice] if copies else []

@@ -1,0 +1,93 @@
+"""The part each column most likely plays."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from acpgui.files.reading.totals import total_columns
+from acpgui.model.analysis import natural_role
+from acpgui.model.dataset import Column
+from acpgui.model.messages import Message, names
+from acpgui.model.notices import Notice, Reassign, Remedy
+from acpgui.model.vocabulary import Kind, Role
+
+_CODE = (
+    r"(?:id|ids|ident|identifiant|identifier|uid|codes?|matricule|zip|zipcode|postcode|insee|siren|siret|phone|n[°º])"
+)
+# Whole numbers under these names are codes, even when they repeat.
+_CODE_NAME = re.compile(rf"{_CODE}(?: .*)?|(?!.* (?:of|de) codes?$).* {_CODE}|num[ée]ro|timestamp|date(?: .*)?")
+# Under these, they are identifiers only if no two are alike.
+_SERIAL_NAME = re.compile(
+    r"(?:no|nr|num|number|#|index|key|cl[ée]|ref|obs|observation|row|ligne|ind|individu|individual|sample|[ée]chantillon"
+    r"|subject|sujet|patient|participant|respondent|r[ée]pondant|case|name|nom|unnamed: 0)s?"
+    r"|num[ée]ro .*|(?:sample|subject|patient|serial|case|row|order) (?:no|nr|num|number)"
+)
+_YEAR_NAME = re.compile(r"years?|ann[ée]es?|an")
+_WORD_BREAK = re.compile(r"(?<=[a-zé])(?=[A-Z])|[\s_.\-]+")
+
+
+def suggest_roles(columns: Sequence[Column], unnamed: Sequence[bool]) -> tuple[tuple[Role, ...], list[Notice]]:
+    """Names label the rows; identifiers, dates and totals stay out; text with few levels is a category."""
+    roles, identifiers = list[Role](), list[int]()
+    for position, column in enumerate(columns):
+        role = natural_role(column.kind)
+        if column.kind is not Kind.NUMERIC:
+            if len(column.levels) < 2:
+                role = Role.IGNORED
+        elif _is_identifier(column, position == 0, unnamed[position] and not all(unnamed[:2])):
+            role = Role.IGNORED
+            identifiers.append(position)
+        elif unnamed[position] and not all(unnamed[:2]) and column.missing > len(column.values) / 2:
+            role = Role.IGNORED  # jottings beside the table
+        roles.append(role)
+    label = _label(columns, identifiers)
+    if label is not None:
+        roles[label] = Role.LABEL
+    totals = [position for position in total_columns(columns) if roles[position] is Role.ACTIVE]
+    for position in totals:
+        roles[position] = Role.IGNORED
+
+    def listed(positions: list[int]) -> Message:
+        return names(columns[position].name for position in positions)
+
+    notices = []
+    if left_out := [position for position in identifiers if position != label]:
+        message = Message("Left out as identifiers or dates: {columns}.", columns=listed(left_out))
+        notices.append(Notice(message, Remedy(Message("Make active"), Reassign(tuple(left_out), Role.ACTIVE))))
+    if totals:
+        message = Message("Left out as a total or a mean of other columns: {columns}.", columns=listed(totals))
+        remedy = Remedy(Message("Make supplementary"), Reassign(tuple(totals), Role.SUPPLEMENTARY))
+        notices.append(Notice(message, remedy))
+    return tuple(roles), notices
+
+
+def _is_identifier(column: Column, first: bool, unnamed: bool) -> bool:
+    name = _WORD_BREAK.sub(" ", column.name).strip().lower()
+    code, year, serial = _CODE_NAME.fullmatch(name), _YEAR_NAME.fullmatch(name), _SERIAL_NAME.fullmatch(name)
+    if not (code or year or serial or first):
+        return False
+    values = column.values[:10_000]
+    values = values[~np.isnan(values)]
+    if not values.size or (values % 1 != 0).any():
+        return False
+    if code or (year and values.min() >= 1000 and values.max() <= 2200):
+        return True
+    if name == "no":  # also nitric oxide
+        return bool((np.diff(values) > 0).all())
+    counts_rows = len(values) >= 5 and values[0] in (0, 1) and (np.diff(values) == 1).all()
+    return bool((first and counts_rows) or ((serial or (first and unnamed)) and len(np.unique(values)) == len(values)))
+
+
+def _label(columns: Sequence[Column], identifiers: Sequence[int]) -> int | None:
+    """The first column of names or, failing that, of identifiers or dates that tell the rows apart."""
+
+    def tells_rows_apart(column: Column) -> bool:
+        values = column.values[:10_000]
+        return column.missing <= 0.3 * len(column.values) and len(np.unique(values)) > 0.7 * len(values)
+
+    texts = [position for position, column in enumerate(columns) if column.kind is Kind.TEXT]
+    dates = [position for position, column in enumerate(columns) if column.kind is Kind.DATE]
+    # Sentences are comments, not names.
+    short = [at for at in texts if np.mean([len(level) for level in columns[at].levels[:100]] or [0]) <= 60]
+    return next((at for at in [*short, *identifiers, *dates] if tells_rows_apart(columns[at])), None)
