@@ -1,14 +1,14 @@
 """What an analysis found: named tables, each built when it is first asked for."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from acpgui.model.analysis import Analysis
-from acpgui.model.dataset import Dataset, Names, RowNames
+from acpgui.model.dataset import Column, Dataset, Names, RowNames
 from acpgui.model.messages import Message, Text, language
 from acpgui.model.notices import Notice
 from acpgui.stats.arrays import Floats, Integers
@@ -101,6 +101,7 @@ class Result:
     values: Mapping[str, float]
     notices: Sequence[Notice]
     project: Callable[[ColumnLookup], Floats]
+    derived: Mapping[str, Column] = field(default_factory=dict)  # found by the analysis, such as clusters
     read_rows: Callable[[Any], tuple[Names, ColumnLookup]] | None = None  # given by the door that takes new rows
 
     def __repr__(self) -> str:

@@ -80,6 +80,11 @@ class Source:
     asked: Reading = field(default_factory=Reading)
     found: Reading = field(default_factory=Reading)
     sheets: tuple[str, ...] = ()
+    appended: tuple[Path, ...] = ()  # the files that gave supplementary rows
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return (self.origin, *self.appended) if isinstance(self.origin, Path) else self.appended
 
     def describe(self) -> Message:
         """The choices made in reading, as a phrase."""

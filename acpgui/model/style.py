@@ -8,8 +8,9 @@ from acpgui.model.options import Option
 
 NOTHING, COS2, CONTRIBUTION = "none", "cos2", "contribution"
 
-# By figure and plane, then by label: how far the user dragged its centre from its point, in drawing units.
-Moves = Mapping[tuple[str, int, int], Mapping[tuple[str, int], tuple[float, float]]]
+LabelKey = tuple[str, int]  # a subject and an id
+# How far the user dragged each label's centre from its point, in drawing units.
+Pins = Mapping[LabelKey, tuple[float, float]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +31,13 @@ class Style:
     flipped: frozenset[int] = frozenset()  # axes, from 0
     axis_names: Mapping[int, str] = field(default_factory=dict)
     hidden: frozenset[tuple[str, str]] = frozenset()  # (column, level)
-    moves: Moves = field(default_factory=dict)
-    wording: Mapping[tuple[str, str], str] = field(default_factory=dict)  # by (figure, "title" | "x" | "y")
+    moves: Mapping[tuple[str, tuple[int, int]], Pins] = field(default_factory=dict)  # by figure and plane
+    wording: Mapping[tuple[str, str], str] = field(
+        default_factory=dict
+    )  # by (figure, "title", or "x" or "y" and the axis)
+
+    def pins(self, figure: str, plane: tuple[int, int]) -> Pins:
+        return self.moves.get((figure, plane), {})
 
     def plane(self, kept_axes: int) -> tuple[int, int]:
         """The two axes to draw, from 0. With a single axis, the second does not exist."""

@@ -53,6 +53,14 @@ class CategoryPositions:
     eta2: Floats  # (k,)
 
 
+def group_means(codes: Integers, columns: Columns, weights: Floats) -> tuple[Integers, Floats, Floats]:
+    """The m codes that are met, their (m,) total weights and their (m, p) means. A negative code is a gap."""
+    sizes = np.bincount(codes + 1, weights)[1:]
+    met = np.flatnonzero(sizes)
+    sums = np.array([np.bincount(codes + 1, column * weights)[1:][met] for column in columns]).T
+    return met, sizes[met], sums / sizes[met, None]
+
+
 def category_positions(codes: Integers, coordinates: Floats, counts: Floats) -> CategoryPositions:
     """Centres, v-tests (Lebart) and η². Each row stands for `counts` individuals; a negative code is a gap."""
     known = codes >= 0
@@ -61,10 +69,8 @@ def category_positions(codes: Integers, coordinates: Floats, counts: Floats) -> 
         return CategoryPositions(nothing, nothing, np.full(coordinates.shape[1], np.nan))
     if not known.all():
         codes, coordinates, counts = codes[known], coordinates[known], counts[known]
-    sizes = np.bincount(codes, counts)
-    levels = np.flatnonzero(sizes)
-    sizes, total = sizes[levels, None], counts.sum()
-    centres = np.array([np.bincount(codes, axis * counts)[levels] for axis in coordinates.T]).T / sizes
+    levels, sizes, centres = group_means(codes, coordinates.T, counts)
+    sizes, total = sizes[:, None], counts.sum()
     shifts = centres - counts @ coordinates / total
     variances = _centred(coordinates, counts)[1] ** 2
     others = (total - sizes) * (len(levels) > 1)

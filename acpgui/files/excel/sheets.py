@@ -1,0 +1,144 @@
+"""Sheets written row by row, in which users' text always stays text."""
+
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any, BinaryIO, Self
+
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.utils import get_column_letter, quote_sheetname
+from openpyxl.worksheet.hyperlink import Hyperlink
+
+from acpgui.files.records import Cell, Records
+from acpgui.stats.arrays import Tick
+
+MOST_ROWS = 1_048_576
+_LONGEST_TITLE = 31
+_LONGEST_TEXT = 32_767
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_IN_TITLES = re.compile(r"[\\/*?:\[\]']")
+_BLUE = "1F4E79"
+_FONT = "Calibri"
+
+
+class Page:
+    def __init__(self, sheet: Any, widths: Sequence[float]) -> None:
+        self.sheet, self.widths, self.rows = sheet, widths, 0
+        for column, width in enumerate(widths, 1):
+            sheet.column_dimensions[get_column_letter(column)].width = width
+
+    @property
+    def title(self) -> str:
+        return str(self.sheet.title)
+
+    def cell(self, value: Cell = None, **style: Any) -> Any:
+        cell = WriteOnlyCell(self.sheet)
+        for name, setting in style.items():
+            setattr(cell, name, setting)
+        return fill(cell, value)
+
+    def append(self, cells: Sequence[Any], height: float | None = None) -> None:
+        self.rows += 1
+        if height:
+            self.sheet.row_dimensions[self.rows].height = height
+        self.sheet.append(cells)
+
+    def header(self, titles: Sequence[str]) -> None:
+        style = {"font": Font(_FONT, 11, bold=True, color="FFFFFF"), "fill": PatternFill("solid", fgColor=_BLUE)}
+        sides = chain(["left"], ["right"] * len(titles))
+        self.append(
+            [self.cell(title, alignment=Alignment(side), **style) for title, side in zip(titles, sides, strict=False)]
+        )
+
+    def heading(self, text: str, size: int = 12) -> None:
+        if self.rows:
+            self.append([])
+        self.append([self.cell(text, font=Font(_FONT, size, bold=True, color=_BLUE))], height=1.6 * size)
+
+    def entry(self, title: str, text: str, link: bool = False) -> None:
+        wrapped = Alignment(vertical="top", wrap_text=True)
+        font = Font(_FONT, 11, color="0563C1", underline="single") if link else Font(_FONT, 11, bold=True)
+        first = self.cell(title, font=font, alignment=wrapped)
+        if link:
+            first.row, first.column = self.rows + 1, 1
+            first.hyperlink = Hyperlink(ref="", location=f"{quote_sheetname(title)}!A1")
+        lines = max(math.ceil(len(each) / width) for each, width in zip((title, text), self.widths, strict=False))
+        self.append([first, self.cell(text, alignment=wrapped)], height=min(15 * max(lines, 1) + 1, 400))
+
+
+def fill(cell: Any, value: Cell) -> Any:
+    if isinstance(value, str):
+        cell.value = _NOT_XML.sub("\ufffd", value)[:_LONGEST_TEXT]
+        cell.data_type = "s"  # openpyxl would make a formula of "=1+1", and an error of "#N/A"
+    elif isinstance(value, float):
+        # openpyxl rounds a float to 16 digits, and it takes 17 to get the same number back.
+        cell._value, cell.data_type = repr(value), "n"
+    else:
+        cell.value = value
+    return cell
+
+
+class Book:
+    def __init__(self) -> None:
+        self._book = Workbook(write_only=True)
+        self._book.properties.creator = "acpgui"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        # openpyxl keeps each unfinished sheet in a temporary file until the program ends.
+        for sheet in self._book.worksheets if error_type else ():
+            with suppress(Exception):
+                sheet.close()  # type: ignore[attr-defined]
+                sheet._writer.cleanup()  # type: ignore[attr-defined]
+
+    def save(self, stream: BinaryIO) -> None:
+        self._book.save(stream)
+
+    def page(self, title: str, widths: Sequence[float], grid: bool = True, part: int = 1) -> Page:
+        suffix = f" ({part})" if part > 1 else ""
+        sheet = self._book.create_sheet(_NOT_IN_TITLES.sub("", title)[: _LONGEST_TITLE - len(suffix)] + suffix)
+        sheet.sheet_view.showGridLines = grid
+        sheet.sheet_properties.pageSetUpPr.fitToPage = True
+        sheet.page_setup.fitToHeight = 0
+        return Page(sheet, widths)
+
+    def table(self, records: Records, tick: Tick) -> list[str]:
+        """Writes a table on as many sheets as it needs, and returns their titles."""
+        header, lines, titles = records.header, iter(records), list[str]()
+        first = list(islice(lines, 200))
+        formats = [_number_format([line[at] for line in first], records.table.decimals) for at in range(len(header))]
+        widths = [
+            min(60, 3 + max(8, len(title), *(_shown_length(line[at], records.table.decimals) for line in first)))
+            for at, title in enumerate(header)
+        ]
+        lines, count, per_sheet = chain(first, lines), len(records), MOST_ROWS - 1
+        for start in range(0, max(count, 1), per_sheet):
+            page = self.page(str(records.table.title), widths, part=len(titles) + 1)
+            titles.append(page.title)
+            page.sheet.freeze_panes = "B2"
+            page.header(header)
+            cells = [page.cell(number_format=number_format) for number_format in formats]  # reused on every line
+            for done, line in enumerate(islice(lines, per_sheet), start):
+                if done % 500 == 0:
+                    tick(done / count)
+                page.sheet.append(
+                    [None if value is None else fill(cell, value) for cell, value in zip(cells, line, strict=True)]
+                )
+        return titles
+
+
+def _number_format(sample: Sequence[Cell], decimals: int) -> str:
+    sizes = [abs(value) for value in sample if isinstance(value, float) and value]
+    if not sizes:
+        return "@" if any(isinstance(value, str) for value in sample) else "General"
+    return "0." + "0" * decimals if 10**-decimals <= max(sizes) < 1e12 else "0.000E+00"
+
+
+def _shown_length(value: Cell, decimals: int) -> int:
+    return min(len(f"{value:.{decimals}f}"), 18) if isinstance(value, float) else len(str(value or ""))

@@ -1,0 +1,56 @@
+"""A result's table as lines of cells, the same for every kind of export."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from acpgui.model.messages import tr
+from acpgui.model.result import Result, Table
+
+Cell = str | float | None
+_RUN = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """A table of the active rows has a line for every row of the data, blank for the others.
+
+    A score thus stays beside its own row when it is pasted next to the source.
+    """
+
+    result: Result
+    table: Table
+
+    @property
+    def header(self) -> list[str]:
+        numbered = [tr("Source row")] if self._numbered else []
+        return [str(self.table.index_title), *numbered, *map(str, self.table.columns)]
+
+    @property
+    def _numbered(self) -> bool:
+        source = self.result.dataset.source
+        return self.table.rows is not None and source.origin is not None and not source.found.transpose
+
+    @property
+    def _in_place(self) -> bool:
+        return self.table.rows is self.result.sample.active_rows
+
+    def __len__(self) -> int:
+        return len(self.result.dataset) if self._in_place else len(self.table.index)
+
+    def __iter__(self) -> Iterator[list[Cell]]:
+        dataset, values, rows = self.result.dataset, self.table.values, self.table.rows
+        names = iter(self.table.index)
+        if self._in_place and len(values) < len(dataset):
+            spread = np.full((len(dataset), values.shape[1]), np.nan)
+            spread[rows] = values
+            values, rows, names = spread, np.arange(len(dataset)), iter(self.result.analysis.row_names(dataset))
+        for start in range(0, len(values), _RUN):
+            run = values[start : start + _RUN]
+            lines = np.where(np.isfinite(run), run.astype(object), np.array(None)).tolist()
+            if self._numbered and rows is not None:
+                numbers = dataset.source_rows[rows[start : start + _RUN]].tolist()
+                lines = [[number or None, *line] for number, line in zip(numbers, lines, strict=True)]
+            for line in lines:
+                yield [next(names), *line]

@@ -1,0 +1,69 @@
+"""Tables as text: CSV files, and the two forms that spreadsheets paste."""
+
+import csv
+import html
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from acpgui.files.atomic import replacing
+from acpgui.files.records import Cell, Records
+from acpgui.model.progress import stage
+from acpgui.model.result import Result
+from acpgui.stats.arrays import Tick, no_tick
+
+# What a spreadsheet would run as a formula. Signed numbers and lone signs are harmless.
+_FORMULA = re.compile(r"[=@].|[-+](?![\d.,]*$)")
+
+
+def _fields(line: Sequence[Cell], decimal: str) -> list[str]:
+    return [
+        ""
+        if cell is None
+        else "'" * bool(_FORMULA.match(cell)) + cell
+        if isinstance(cell, str)
+        else repr(cell).replace(".", decimal)
+        for cell in line
+    ]
+
+
+def write_csv(path: Path, result: Result, key: str, decimal: str = ".", tick: Tick = no_tick) -> None:
+    """With a decimal comma, semicolons separate the fields, as spreadsheets then expect."""
+    records = Records(result, result.outputs[key])
+    with replacing(path, result.dataset.source) as stream:
+        text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")  # Excel needs the signature
+        writer = csv.writer(text, delimiter="," if decimal == "." else ";")
+        writer.writerow(_fields(records.header, decimal))
+        for count, line in enumerate(records):
+            if count % 1000 == 0:
+                tick(count / len(records))
+            writer.writerow(_fields(line, decimal))
+        text.detach()
+
+
+def write_all_csv(folder: Path, result: Result, decimal: str = ".", tick: Tick = no_tick) -> None:
+    keys = [key for key, table in result.outputs.items() if table.exported]
+    for rank, key in enumerate(keys):
+        write_csv(folder / f"{key}.csv", result, key, decimal, stage(tick, rank / len(keys), (rank + 1) / len(keys)))
+
+
+def tab_separated(lines: Iterable[Sequence[Cell]], decimal: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(_fields(line, decimal) for line in lines)
+    return text.getvalue()
+
+
+def html_table(lines: Iterable[Sequence[Cell]], decimal: str) -> str:
+    """Excel and LibreOffice take the value from an attribute, whatever their language, and leave text as text."""
+
+    def cell(value: Cell) -> str:
+        if value is None:
+            return "<td></td>"
+        if isinstance(value, str):
+            return f"<td style='mso-number-format:\"\\@\"' sdnum='1033;0;@'>{html.escape(value)}</td>"
+        return f'<td x:num="{value!r}" sdval="{value!r}" sdnum="1033;">{repr(value).replace(".", decimal)}</td>'
+
+    rows = "".join(f"<tr>{''.join(map(cell, line))}</tr>" for line in lines)
+    head = '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8"></head>'
+    return f"{head}<body><table>{rows}</table></body></html>"

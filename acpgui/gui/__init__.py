@@ -1,0 +1,1 @@
+"""The widgets: they show the project and ask for edits."""

@@ -1,0 +1,1 @@
+"""Turns a result and a style into figures, described as plain values."""

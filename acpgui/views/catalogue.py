@@ -1,0 +1,60 @@
+"""Every figure, and which of them a result can give."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from acpgui.model.figure import Figure
+from acpgui.model.messages import Message
+from acpgui.model.result import Result
+from acpgui.model.style import Style
+from acpgui.views import charts, individuals, variables
+
+
+@dataclass(frozen=True)
+class FigureKind:
+    title: Message
+    build: Callable[[Result, Style], Figure]
+    table: str  # the one it cannot do without
+    fewest_axes: int = 1
+
+
+def _bars(title: Message, table: str) -> FigureKind:
+    return FigureKind(title, partial(charts.ranked_bars, key=table), table)
+
+
+FIGURES = {
+    "individuals": FigureKind(Message("Individuals map"), individuals.individuals_map, "row_coordinates"),
+    "variables": FigureKind(Message("Correlation circle"), variables.correlation_circle, "column_correlations"),
+    "scree": FigureKind(Message("Scree plot"), charts.scree_plot, "eigenvalues"),
+    "biplot": FigureKind(Message("Biplot"), variables.biplot, "column_coordinates"),
+    "planes": FigureKind(Message("Matrix of planes"), individuals.planes_matrix, "row_coordinates", fewest_axes=3),
+    "column_contributions": _bars(Message("Contributions of variables"), "column_contributions"),
+    "column_cos2": _bars(Message("cos² of variables"), "column_cos2"),
+    "row_contributions": _bars(Message("Contributions of individuals"), "row_contributions"),
+    "row_cos2": _bars(Message("cos² of individuals"), "row_cos2"),
+    "correlations": FigureKind(Message("Correlation heat map"), charts.correlation_heat_map, "correlation_matrix"),
+    "loadings": FigureKind(Message("Loadings as curves"), charts.loading_curves, "column_coordinates"),
+}
+MAIN_FIGURES = ("individuals", "variables", "scree")
+
+
+def available_figures(result: Result) -> list[str]:
+    return [
+        key
+        for key, kind in FIGURES.items()
+        if kind.table in result.outputs and result.outputs[kind.table].exported and result.axes >= kind.fewest_axes
+    ]
+
+
+def build_figure(key: str, result: Result, style: Style) -> Figure:
+    """The figure, with the user's own wording in place of its titles."""
+    figure = FIGURES[key].build(result, style)
+    plots = figure.plots
+    if len(plots) == 1:
+        x, y = (
+            replace(axis, title=style.wording.get((key, f"{side}{number}"), axis.title))
+            for side, axis, number in zip("xy", (plots[0].x, plots[0].y), figure.plane, strict=True)
+        )
+        plots = [replace(plots[0], x=x, y=y)]
+    return replace(figure, title=style.wording.get((key, "title"), figure.title), plots=plots)

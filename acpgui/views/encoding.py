@@ -1,0 +1,161 @@
+"""What the colour, shape and size of each individual stand for, with the legends that say so."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from acpgui.model.dataset import Column
+from acpgui.model.errors import InputError, not_found
+from acpgui.model.figure import MUTED, ColourBar, Key, Legend, Shape
+from acpgui.model.messages import Message, Text, number, quoted
+from acpgui.model.result import Result
+from acpgui.model.style import CONTRIBUTION, COS2, NOTHING, Style
+from acpgui.model.vocabulary import Kind
+from acpgui.stats.arrays import Floats, Integers, Mask
+from acpgui.views import palettes
+from acpgui.views.plane import MEASURE_TITLES, Plane
+
+SHAPES = tuple(Shape)
+MOST_GROUPS = 250
+_MOST_GROUPS_UNASKED = 12
+_MARKER = 6.0
+
+
+@dataclass(eq=False)
+class Encoding:
+    """For the active rows, then the supplementary ones."""
+
+    colours: Integers
+    visible: Mask
+    palette: tuple[str, ...] = (palettes.MAIN,)
+    shapes: Integers | None = None
+    sizes: Floats | None = None
+    grouping: Column | None = None
+    legends: list[Legend | ColourBar] = field(default_factory=list)
+
+
+def drawable_columns(result: Result) -> dict[str, Column]:
+    """The columns that can set a colour, a shape or a size."""
+    columns = {column.name: column for column in result.dataset.columns} | dict(result.derived)
+    return {name: column for name, column in columns.items() if len(column.levels) <= MOST_GROUPS}
+
+
+def row_measures(result: Result) -> list[str]:
+    return [
+        measure for measure, key in ((COS2, "row_cos2"), (CONTRIBUTION, "row_contributions")) if key in result.outputs
+    ]
+
+
+def chosen_colour(result: Result, style: Style) -> str:
+    """The style's colour if it still exists; by default the clusters, or the first category with few levels."""
+    if style.colour is not None and style.colour in (NOTHING, *row_measures(result), *drawable_columns(result)):
+        return style.colour
+    categories = (result.dataset.columns[position] for position in result.sample.supplementary_categories)
+    few = (column.name for column in categories if 2 <= len(column.levels) <= _MOST_GROUPS_UNASKED)
+    return next(iter(result.derived), None) or next(few, NOTHING)
+
+
+def check_style(result: Result, style: Style) -> None:
+    """Refuses typed choices that the figures would otherwise pass over."""
+    columns = drawable_columns(result)
+    for name in (style.colour, style.marker_size, style.marker_shape):
+        if name is not None and name not in (known := [NOTHING, *row_measures(result), *columns]):
+            problem = Message("{name} is not a numeric column, a category or a measure.", name=quoted(name))
+            raise not_found(problem, name, known)
+    if style.marker_size in columns and columns[style.marker_size].kind is not Kind.NUMERIC:
+        raise InputError(
+            Message("The markers' size needs numbers, and {name} has none.", name=quoted(style.marker_size))
+        )
+    if style.marker_shape in columns and columns[style.marker_shape].kind is Kind.NUMERIC:
+        raise InputError(
+            Message("The markers' shape needs categories, and {name} has none.", name=quoted(style.marker_shape))
+        )
+    if style.plane(result.axes) != (style.x_axis - 1, style.y_axis - 1):
+        raise InputError(Message("The plane needs two different axes among the {count} kept.", count=result.axes))
+
+
+def encode(plane: Plane, rows: Integers) -> Encoding:
+    result, style = plane.result, plane.style
+    columns, colour = drawable_columns(result), chosen_colour(result, style)
+    encoding = Encoding(np.zeros(len(rows), dtype=np.uint8), np.ones(len(rows), dtype=bool))
+    shaping = columns.get(colour if style.marker_shape is None else style.marker_shape)
+    shaping = shaping if shaping is not None and shaping.kind is not Kind.NUMERIC else None
+    if (quantity := _quantity(plane, colour, columns, rows)) is not None:
+        title, values = quantity
+        low, high = float(np.nanmin(values)), float(np.nanmax(values))
+        encoding.palette, encoding.colours = (
+            (*palettes.SEQUENTIAL, palettes.NO_VALUE),
+            palettes.shades(values, low, high),
+        )
+        encoding.legends.append(ColourBar(title, low, high, palettes.SEQUENTIAL))
+    elif colour in columns and columns[colour].kind is not Kind.NUMERIC:
+        grouping = encoding.grouping = columns[colour]
+        count = len(grouping.levels)
+        encoding.palette = (*(palettes.GROUPS[code % len(palettes.GROUPS)] for code in range(count)), palettes.NO_VALUE)
+        encoding.colours = (grouping.values[rows] % (count + 1)).astype(np.uint8)
+        _add_groups(encoding, grouping, rows, style, coloured=True, shaped=shaping is grouping)
+    if shaping is not None:
+        encoding.shapes = (shaping.values[rows] % (len(shaping.levels) + 1) % len(SHAPES)).astype(np.uint8)
+        if shaping is not encoding.grouping:
+            _add_groups(encoding, shaping, rows, style, coloured=False, shaped=True)
+    if (quantity := _quantity(plane, style.marker_size or NOTHING, columns, rows)) is not None:
+        _add_sizes(encoding, *quantity)
+    return encoding
+
+
+def _quantity(plane: Plane, name: str, columns: dict[str, Column], rows: Integers) -> tuple[Text, Floats] | None:
+    title: Text = name
+    if name in columns:
+        if columns[name].kind is not Kind.NUMERIC:
+            return None
+        values = columns[name].numbers[rows]
+    elif name in row_measures(plane.result):
+        title, values = MEASURE_TITLES[name], row_measure(plane, name)
+    else:
+        return None
+    return None if np.isnan(values).all() else (title, values)
+
+
+def row_measure(plane: Plane, measure: str) -> Floats:
+    """For the active rows, then the supplementary ones; NaN where it is not defined."""
+    sample = plane.result.sample
+    return np.concatenate(
+        [
+            np.full(len(rows), np.nan) if (values := plane.measure(prefix, measure)) is None else values
+            for prefix, rows in (("row", sample.active_rows), ("supplementary_row", sample.supplementary_rows))
+        ]
+    )
+
+
+def _add_groups(encoding: Encoding, column: Column, rows: Integers, style: Style, coloured: bool, shaped: bool) -> None:
+    levels = [*column.levels, ""]
+    codes = column.values[rows] % len(levels)
+    hidden = np.array([(column.name, level) in style.hidden for level in levels])
+    if hidden.any():
+        encoding.visible &= ~hidden[codes]
+    keys = [
+        Key(
+            levels[code] or Message("(missing)"),
+            encoding.palette[code] if coloured else MUTED,
+            SHAPES[code % len(SHAPES)] if shaped else Shape.CIRCLE,
+            group=(column.name, levels[code]),
+            hidden=bool(hidden[code]),
+            code=int(code),
+        )
+        for code in np.flatnonzero(np.bincount(codes))
+    ]
+    encoding.legends.append(Legend(column.name, keys))
+
+
+def _add_sizes(encoding: Encoding, title: Text, values: Floats) -> None:
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+
+    def factors(values: Floats) -> Floats:
+        # The marker's area grows evenly with the value.
+        return np.sqrt(0.3 + 4.7 * np.nan_to_num((values - low) / ((high - low) or 1)))
+
+    encoding.sizes = factors(values)
+    steps = np.unique(np.linspace(low, high, 3))
+    texts = [number(step, ",.0f" if abs(step) >= 100 else ".3g") for step in steps]
+    keys = [Key(text, MUTED, size=_MARKER * factor) for text, factor in zip(texts, factors(steps), strict=True)]
+    encoding.legends.append(Legend(title, keys))
