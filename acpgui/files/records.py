@@ -1,15 +1,42 @@
-"""A result's table as lines of cells, the same for every kind of export."""
+"""A table as lines of cells, the same for every kind of export."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from acpgui.model.dataset import Column
 from acpgui.model.messages import tr
 from acpgui.model.result import Result, Table
+from acpgui.model.vocabulary import Kind
+from acpgui.stats.arrays import Integers
 
 Cell = str | float | None
 _RUN = 2000
+
+
+def data_cell(column: Column, row: int) -> Cell:
+    if column.kind is Kind.NUMERIC and not np.isnan(value := column.values[row]):
+        return int(value) if value.is_integer() and abs(value) < 1e15 else float(value)
+    return column.text(row) or None
+
+
+@dataclass(frozen=True, eq=False)
+class DataRecords:
+    """Some rows of the data, with the user's edits."""
+
+    columns: Sequence[Column]
+    rows: Integers
+
+    @property
+    def header(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[list[Cell]]:
+        return ([data_cell(column, row) for column in self.columns] for row in map(int, self.rows))
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from acpgui.files.atomic import replacing
-from acpgui.files.records import Cell, Records
+from acpgui.files.records import Cell, DataRecords, Records
 from acpgui.model.progress import stage
 from acpgui.model.result import Result
+from acpgui.model.source import Source
 from acpgui.stats.arrays import Tick, no_tick
 
 # What a spreadsheet would run as a formula. Signed numbers and lone signs are harmless.
@@ -28,10 +29,11 @@ def _fields(line: Sequence[Cell], decimal: str) -> list[str]:
     ]
 
 
-def write_csv(path: Path, result: Result, key: str, decimal: str = ".", tick: Tick = no_tick) -> None:
+def write_csv(
+    path: Path, records: Records | DataRecords, source: Source, decimal: str = ".", tick: Tick = no_tick
+) -> None:
     """With a decimal comma, semicolons separate the fields, as spreadsheets then expect."""
-    records = Records(result, result.outputs[key])
-    with replacing(path, result.dataset.source) as stream:
+    with replacing(path, source) as stream:
         text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")  # Excel needs the signature
         writer = csv.writer(text, delimiter="," if decimal == "." else ";")
         writer.writerow(_fields(records.header, decimal))
@@ -45,7 +47,13 @@ def write_csv(path: Path, result: Result, key: str, decimal: str = ".", tick: Ti
 def write_all_csv(folder: Path, result: Result, decimal: str = ".", tick: Tick = no_tick) -> None:
     keys = [key for key, table in result.outputs.items() if table.exported]
     for rank, key in enumerate(keys):
-        write_csv(folder / f"{key}.csv", result, key, decimal, stage(tick, rank / len(keys), (rank + 1) / len(keys)))
+        write_csv(
+            folder / f"{key}.csv",
+            Records(result, result.outputs[key]),
+            result.dataset.source,
+            decimal,
+            stage(tick, rank / len(keys), (rank + 1) / len(keys)),
+        )
 
 
 def tab_separated(lines: Iterable[Sequence[Cell]], decimal: str) -> str:

@@ -33,12 +33,16 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
+def folded(text: str) -> str:
+    """Text without case or accents."""
+    return (text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))).casefold()
+
+
 def natural_key(text: str) -> tuple[int, float, list[str | int]]:
     """Sorts numbers by value, then words without regard to case or accents, with "site 2" before "site 10"."""
     if _NUMBER.fullmatch(text):
         return 0, float(text), []
-    letters = text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
-    pieces = _DIGITS.split(letters.casefold())
+    pieces = _DIGITS.split(folded(text))
     return 1, 0, [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
 
 
@@ -68,6 +72,7 @@ class Column:
     unread: Mapping[int, str] = field(default_factory=lambda: _ALL_READ)  # by row: what stood in place of a number
     recoding: Recoding = _AS_READ
     source_number: int = 0  # its column in the source, from 1; 0 when it is not from a sheet
+    source_name: str = ""  # its name in the source, once it has been renamed
 
     @cached_property
     def numbers(self) -> Floats:

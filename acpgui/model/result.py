@@ -40,6 +40,15 @@ class Table:
     def values(self) -> Floats:
         return self.compute()
 
+    @cached_property
+    def _largest(self) -> Floats:
+        return np.nan_to_num(np.fmax.reduce(np.abs(self.values), axis=0, initial=0))
+
+    def number_format(self, column: int) -> str:
+        """Fixed decimals, unless they would show nothing of the column, or too much."""
+        largest = self._largest[column]
+        return f".{self.decimals}f" if not largest or 10 ** (1 - self.decimals) <= largest < 1e12 else ".3e"
+
     @property
     def rows(self) -> Integers | None:
         """The dataset's rows that its lines stand for, when they stand for rows."""

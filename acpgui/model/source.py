@@ -3,10 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from acpgui.model.messages import Joined, Message, quoted
 from acpgui.model.options import Option
 from acpgui.model.vocabulary import Kind
+
+if TYPE_CHECKING:
+    from acpgui.model.dataset import Dataset
+    from acpgui.model.errors import InputError
 
 SEPARATORS = {
     "\t": Message("tabs"),
@@ -105,6 +110,18 @@ class Source:
             row = found.header_row
             parts.append(Message("header on row {row}", row=row) if row else Message("no header"))
         return Joined(", ", parts or [self.name])
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """The first cells of a source as they stand, and what reading them gives."""
+
+    cells: list[list[str]]
+    row_numbers: list[int]
+    column_numbers: list[int]
+    sheets: tuple[str, ...]
+    found: Reading
+    outcome: "Dataset | InputError | None"
 
 
 def cell_address(row: int, column: int) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from acpgui.model.figure import Figure
-from acpgui.model.messages import Message
+from acpgui.model.messages import Message, Text
 from acpgui.model.result import Result
 from acpgui.model.style import Style
 from acpgui.views import charts, individuals, variables
@@ -47,14 +47,21 @@ def available_figures(result: Result) -> list[str]:
     ]
 
 
+def wordings(figure: Figure) -> dict[tuple[str, str], Text]:
+    """The titles that the user may reword, under their keys in the style. An axis's own goes with its number."""
+    texts = {(figure.key, "title"): figure.title}
+    if len(figure.plots) == 1:
+        for side, axis, number in zip("xy", (figure.plots[0].x, figure.plots[0].y), figure.plane, strict=True):
+            texts[figure.key, f"{side}{number}"] = axis.title
+    return texts
+
+
 def build_figure(key: str, result: Result, style: Style) -> Figure:
-    """The figure, with the user's own wording in place of its titles."""
     figure = FIGURES[key].build(result, style)
-    plots = figure.plots
-    if len(plots) == 1:
-        x, y = (
-            replace(axis, title=style.wording.get((key, f"{side}{number}"), axis.title))
-            for side, axis, number in zip("xy", (plots[0].x, plots[0].y), figure.plane, strict=True)
+    title, *axes = (style.wording.get(slot, text) for slot, text in wordings(figure).items())
+    if axes:
+        plot = figure.plots[0]
+        figure = replace(
+            figure, plots=[replace(plot, x=replace(plot.x, title=axes[0]), y=replace(plot.y, title=axes[1]))]
         )
-        plots = [replace(plots[0], x=x, y=y)]
-    return replace(figure, title=style.wording.get((key, "title"), figure.title), plots=plots)
+    return replace(figure, title=title)

@@ -1,6 +1,8 @@
 """What the colour, shape and size of each individual stand for, with the legends that say so."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
@@ -18,6 +20,7 @@ from acpgui.views.plane import MEASURE_TITLES, Plane
 SHAPES = tuple(Shape)
 MOST_GROUPS = 250
 _MOST_GROUPS_UNASKED = 12
+_MOST_OFFERED = 300
 _MARKER = 6.0
 
 
@@ -44,6 +47,21 @@ def row_measures(result: Result) -> list[str]:
     return [
         measure for measure, key in ((COS2, "row_cos2"), (CONTRIBUTION, "row_contributions")) if key in result.outputs
     ]
+
+
+def encodable(result: Result | None, kinds: Sequence[Kind], also: str | None = None) -> dict[str, Text]:
+    """What a list offers to set a colour, a shape or a size: categories, then measures, then variables."""
+    entries: dict[str, Text] = {NOTHING: Message("None")}
+    if result is None:
+        return entries
+    columns = drawable_columns(result)
+    for kind in kinds:
+        if kind is Kind.NUMERIC:
+            entries |= {measure: MEASURE_TITLES[measure] for measure in row_measures(result)}
+        entries |= {
+            name: name for name in islice((name for name in columns if columns[name].kind is kind), _MOST_OFFERED)
+        }
+    return entries | {also: also} if also is not None and also not in entries else entries
 
 
 def chosen_colour(result: Result, style: Style) -> str:

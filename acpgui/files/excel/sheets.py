@@ -112,7 +112,8 @@ class Book:
         """Writes a table on as many sheets as it needs, and returns their titles."""
         header, lines, titles = records.header, iter(records), list[str]()
         first = list(islice(lines, 200))
-        formats = [_number_format([line[at] for line in first], records.table.decimals) for at in range(len(header))]
+        numbers = [_number_format(records.table.number_format(at)) for at in range(len(records.table.columns))]
+        formats = ["@", *["General"] * (len(header) - len(numbers) - 1), *numbers]
         widths = [
             min(60, 3 + max(8, len(title), *(_shown_length(line[at], records.table.decimals) for line in first)))
             for at, title in enumerate(header)
@@ -133,11 +134,8 @@ class Book:
         return titles
 
 
-def _number_format(sample: Sequence[Cell], decimals: int) -> str:
-    sizes = [abs(value) for value in sample if isinstance(value, float) and value]
-    if not sizes:
-        return "@" if any(isinstance(value, str) for value in sample) else "General"
-    return "0." + "0" * decimals if 10**-decimals <= max(sizes) < 1e12 else "0.000E+00"
+def _number_format(spec: str) -> str:
+    return "0.000E+00" if spec.endswith("e") else format(0.0, spec)
 
 
 def _shown_length(value: Cell, decimals: int) -> int:

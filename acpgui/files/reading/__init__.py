@@ -5,8 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
+
 from acpgui.files.reading.assembly import assemble
 from acpgui.files.reading.grid import Grid, NoTableError
+from acpgui.files.reading.layout import cell_text
 from acpgui.files.reading.text import read_text
 from acpgui.files.reading.workbook import Workbook, is_workbook
 from acpgui.model.dataset import Dataset
@@ -14,72 +17,88 @@ from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, names, quoted, tr
 from acpgui.model.notices import Notice
 from acpgui.model.progress import stage
-from acpgui.model.source import Reading, Source
+from acpgui.model.source import Preview, Reading, Source
 from acpgui.model.vocabulary import Kind
 from acpgui.stats.arrays import Tick, no_tick
 
 Origin = Path | str  # a file, or pasted text
+_PREVIEWED_ROWS = 2000
 
 
-def read_table(origin: Origin, asked: Reading, tick: Tick = no_tick, most_rows: int | None = None) -> Dataset:
-    """The table that `origin` holds; with `most_rows`, only about that many of its first rows."""
-    return _read(origin, asked, tick, most_rows, [])
+def read_table(origin: Origin, asked: Reading, tick: Tick = no_tick) -> Dataset:
+    return _Reader(origin, asked, tick).read()
 
 
-def preview(origin: Origin, asked: Reading, rows: int, tick: Tick) -> tuple[Grid | None, Dataset | InputError]:
-    """The first cells as they stand in the source, and the table or the error that they give."""
-    seen: list[Grid] = []
+def preview(origin: Origin, asked: Reading, rows: int, columns: int, tick: Tick = no_tick) -> Preview:
+    """Reads only the start of a long file, and keeps that many of its rows and columns as they stand."""
+    reader = _Reader(origin, asked, tick, None if asked.transpose else _PREVIEWED_ROWS + (asked.header_row or 0))
+    outcome: Dataset | InputError
     try:
-        dataset = _read(origin, asked, tick, rows, seen)
+        outcome = reader.read()
+        found = outcome.source.found
     except InputError as error:
-        return (seen[0] if seen else None), error
-    return next(grid for grid in seen if grid.found.sheet == dataset.source.found.sheet), dataset
+        outcome, found = error, next((grid.found for grid in reader.grids), Reading())
+    grid = next((grid for grid in reader.grids if grid.found.sheet == found.sheet), Grid([], np.arange(0), found))
+    grid = grid.rows(0, rows)
+    cells = [list(map(cell_text, row)) for row in grid.cells()[:, :columns]]
+    numbers = grid.row_numbers.tolist(), grid.column_numbers[:columns].tolist()
+    return Preview(cells, *numbers, reader.source.sheets, found, outcome)
 
 
-def _read(origin: Origin, asked: Reading, tick: Tick, most_rows: int | None, seen: list[Grid]) -> Dataset:
-    source = Source(origin.name if isinstance(origin, Path) else tr("Pasted table"), origin, asked)
-    try:
-        with origin.open("rb") if isinstance(origin, Path) else io.BytesIO(origin.encode(errors="replace")) as stream:
-            if is_workbook(stream):
-                return _read_workbook(stream, source, tick, most_rows, seen)
-            if asked.sheet is not None:
-                raise InputError(Message("It is text, so it has no sheet {sheet}.", sheet=quoted(asked.sheet)))
-            known = asked if isinstance(origin, Path) else replace(asked, encoding="utf_8")
-            seen.append(read_text(stream, known, stage(tick, 0, 0.7), most_rows))
-            return assemble(seen[0], source, stage(tick, 0.7, 1))
-    except InputError as error:
-        cause = error.message
-    except FileNotFoundError:
-        cause = Message("There is no such file: {path}", path=origin)
-    except OSError as error:
-        is_folder = isinstance(origin, Path) and origin.is_dir()
-        cause = Message("It is a folder, not a file.") if is_folder else Message("{reason}.", reason=error.strerror)
-    raise InputError(Message("Cannot read {name}. {cause}", name=quoted(source.name), cause=cause))
+class _Reader:
+    def __init__(self, origin: Origin, asked: Reading, tick: Tick, most_rows: int | None = None) -> None:
+        self.origin, self.asked, self.most_rows = origin, asked, most_rows
+        self.source = Source(origin.name if isinstance(origin, Path) else tr("Pasted table"), origin, asked)
+        self.grids: list[Grid] = []
+        self._loading, self._assembling = stage(tick, 0, 0.7), stage(tick, 0.7, 1)
 
-
-def _read_workbook(stream: BinaryIO, source: Source, tick: Tick, most_rows: int | None, seen: list[Grid]) -> Dataset:
-    """The first visible sheet that holds data to analyse or, failing that, any table."""
-    workbook = Workbook(stream)
-    source = replace(source, sheets=workbook.sheets)
-    lesser: list[Dataset] = []
-    refusals: list[NoTableError] = []
-    for sheet in workbook.candidates(source.asked.sheet):
-        grid = workbook.read(sheet, stage(tick, 0, 0.7), most_rows)
-        seen.append(grid)
+    def read(self) -> Dataset:
+        origin = self.origin
         try:
-            dataset = assemble(grid, source, stage(tick, 0.7, 1))
-        except NoTableError as error:
-            refusals.append(error)
-            continue
-        kinds = [column.kind for column in dataset.columns]
-        if len(dataset) < 3 or (kinds.count(Kind.NUMERIC) < 2 and kinds.count(Kind.CATEGORICAL) < 3):
-            lesser.append(dataset)
-            continue
+            with (
+                origin.open("rb") if isinstance(origin, Path) else io.BytesIO(origin.encode(errors="replace")) as stream
+            ):
+                return self._workbook(stream) if is_workbook(stream) else self._text(stream)
+        except InputError as error:
+            cause = error.message
+        except FileNotFoundError:
+            cause = Message("There is no such file: {path}", path=origin)
+        except OSError as error:
+            is_folder = isinstance(origin, Path) and origin.is_dir()
+            cause = Message("It is a folder, not a file.") if is_folder else Message("{reason}.", reason=error.strerror)
+        raise InputError(Message("Cannot read {name}. {cause}", name=quoted(self.source.name), cause=cause))
+
+    def _table(self, grid: Grid) -> Dataset:
+        self.grids.append(grid)
+        return assemble(grid, self.source, self._assembling)
+
+    def _text(self, stream: BinaryIO) -> Dataset:
+        if self.asked.sheet is not None:
+            raise InputError(Message("It is text, so it has no sheet {sheet}.", sheet=quoted(self.asked.sheet)))
+        known = self.asked if isinstance(self.origin, Path) else replace(self.asked, encoding="utf_8")
+        return self._table(read_text(stream, known, self._loading, self.most_rows))
+
+    def _workbook(self, stream: BinaryIO) -> Dataset:
+        """The first visible sheet that holds data to analyse or, failing that, any table."""
+        workbook = Workbook(stream)
+        self.source = replace(self.source, sheets=workbook.sheets)
+        lesser: list[Dataset] = []
+        refusals: list[NoTableError] = []
+        for sheet in workbook.candidates(self.asked.sheet):
+            try:
+                dataset = self._table(workbook.read(sheet, self._loading, self.most_rows))
+            except NoTableError as error:
+                refusals.append(error)
+                continue
+            kinds = [column.kind for column in dataset.columns]
+            if len(dataset) < 3 or (kinds.count(Kind.NUMERIC) < 2 and kinds.count(Kind.CATEGORICAL) < 3):
+                lesser.append(dataset)
+                continue
+            if lesser:
+                skipped = names(str(other.source.found.sheet) for other in lesser)
+                notice = Notice(Message("Earlier sheets hold too little to analyse: {sheets}.", sheets=skipped))
+                dataset = replace(dataset, notices=(notice, *dataset.notices))
+            return dataset
         if lesser:
-            skipped = names(str(other.source.found.sheet) for other in lesser)
-            notice = Notice(Message("Earlier sheets hold too little to analyse: {sheets}.", sheets=skipped))
-            dataset = replace(dataset, notices=(notice, *dataset.notices))
-        return dataset
-    if lesser:
-        return lesser[0]
-    raise refusals[0] if len(refusals) == 1 else InputError(Message("None of its visible sheets holds a table."))
+            return lesser[0]
+        raise refusals[0] if len(refusals) == 1 else InputError(Message("None of its visible sheets holds a table."))

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from acpgui.files.reading.grid import Part
-from acpgui.files.reading.spelling import Spelt, is_gap, spell
 from acpgui.model.dataset import Objects, plain_number, tidy
+from acpgui.model.spelling import Spelt, is_gap, spell
 from acpgui.stats.arrays import Floats, Integers, Mask
 
 # Lines that are blank or hold a bare number, with no leading zero and no more digits than a float keeps.

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from acpgui.files.reading.cells import Cells, sort_cells
-from acpgui.files.reading.spelling import DATE, GAPS_AMONG_WORDS
 from acpgui.model.dataset import Column, Objects, natural_key, plain_number
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, quoted
+from acpgui.model.spelling import DATE, GAPS_AMONG_WORDS
 from acpgui.model.vocabulary import Kind
 from acpgui.stats.arrays import Integers
 

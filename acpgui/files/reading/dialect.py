@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from acpgui.files.reading.spelling import spell
 from acpgui.model.dataset import tidy
 from acpgui.model.source import SEPARATORS
+from acpgui.model.spelling import spell
 
 _SAMPLE_LINES = 120
 _SAMPLE_FIELDS = 30

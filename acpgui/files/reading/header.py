@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from acpgui.files.reading.spelling import UNIT
 from acpgui.model.messages import Message, names, tr
 from acpgui.model.notices import Notice
 from acpgui.model.source import column_letters
+from acpgui.model.spelling import UNIT
 
 _UNIT_CELL = re.compile(rf"[(\[].*[)\]]|(?:en |in )?(?:{UNIT})|-|units?|unités?|nb|n|count|[KVAN]", re.IGNORECASE)
 

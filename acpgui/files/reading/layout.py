@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from acpgui.files.reading.grid import Grid
-from acpgui.files.reading.spelling import DATE, is_gap, spell
 from acpgui.model.dataset import Objects, plain_number, tidy
+from acpgui.model.spelling import DATE, is_gap, spell
 from acpgui.stats.arrays import Floats
 
 _HEAD_CELLS = 30_000

@@ -19,10 +19,10 @@ from acpgui.files.reading import limits
 from acpgui.files.reading.cells import PLAIN_LINES, sort_cells
 from acpgui.files.reading.dialect import Dialect, find_dialect
 from acpgui.files.reading.grid import Block, Grid, NoTableError
-from acpgui.files.reading.spelling import spell
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, quoted
 from acpgui.model.source import Reading
+from acpgui.model.spelling import spell
 from acpgui.stats.arrays import Tick
 
 _HEAD_BYTES = 1 << 17

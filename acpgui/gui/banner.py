@@ -1,0 +1,137 @@
+"""Says how the file was read, what went wrong, and what the user should know."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+
+from acpgui.gui.document import Document
+from acpgui.gui.look import menu_text, plain_label, theme
+from acpgui.model.advice import advice
+from acpgui.model.messages import Message, Plural, Text, tr
+from acpgui.model.notices import Notice
+from acpgui.views import palettes
+
+_SHOWN_UNASKED = 2
+_TALLEST = 200
+_ERROR, _WARNING = "#D62728", palettes.GROUPS[1]
+
+Button = tuple[Text, Callable[[], object]]
+
+
+class Line(QWidget):
+    """A tinted sentence with its buttons."""
+
+    def __init__(self, text: Text, colour: str, buttons: list[Button]) -> None:
+        super().__init__()
+        self._colour = colour
+        self.label: QLabel = plain_label(text, wrap=True)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 2, 4, 2)
+        row.addWidget(self.label, 1)
+        self.buttons = [QToolButton(text=menu_text(title)) for title, _ in buttons]
+        for button, (_, action) in zip(self.buttons, buttons, strict=True):
+            button.clicked.connect(lambda _checked=False, action=action: action())
+            row.addWidget(button)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme().colour(self._colour, 0.07 if self._colour == palettes.MAIN else 0.17))
+            painter.fillRect(0, 0, 3, self.height(), theme().colour(self._colour))
+
+
+class Banner(QScrollArea):
+    changeWanted = Signal()
+    remedyWanted = Signal(object)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(widgetResizable=True)
+        self._document, self._expanded = document, False
+        self._problem: tuple[Message, list[Button]] | None = None
+        self.lines: list[Line] = []
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.hide()
+        document.problem.connect(self.show_problem)
+        document.projectChanged.connect(self._follow_project)
+        document.resultChanged.connect(self._refresh)
+        self._project: object = None
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.label.text() for line in self.lines)
+
+    def show_problem(self, problem: Message | None, *buttons: Button) -> None:
+        self._problem = None if problem is None else (problem, list(buttons))
+        self._refresh()
+
+    def _follow_project(self) -> None:
+        if self._document.project is not self._project:
+            self._project, self._problem = self._document.project, None
+        self._refresh()
+
+    def _toggle(self) -> None:
+        self._expanded = not self._expanded
+        self._refresh()
+
+    def _notices(self) -> list[Notice]:
+        """Warnings first, then what has a remedy."""
+        document, project = self._document, self._document.project
+        if document.result is not None:
+            notices = document.result.notices
+        else:
+            notices = [
+                *project.dataset.notices,
+                *(advice(project.dataset, project.analysis.roles) if document.failure else ()),
+            ]
+        return sorted(notices, key=lambda notice: (not notice.warning, notice.remedy is None))
+
+    def _contents(self) -> list[tuple[Text, str, list[Button]]]:
+        document, lines = self._document, list[tuple[Text, str, list[Button]]]()
+        if self._problem is not None:
+            lines.append(
+                (self._problem[0], _ERROR, [*self._problem[1], (tr("Dismiss"), partial(self.show_problem, None))])
+            )
+        if not document.is_open:
+            return lines
+        if document.failure is not None:
+            lines.append((document.failure, _ERROR, [(tr("Compute"), document.refit)] if document.cancelled else []))
+        notices, project = self._notices(), document.project
+        buttons: list[Button] = [(tr("Change…"), self.changeWanted.emit)]
+        if len(notices) > _SHOWN_UNASKED:
+            more = Plural("{count} more note", "{count} more notes", len(notices) - _SHOWN_UNASKED)
+            buttons.insert(0, (tr("Fewer notes") if self._expanded else more, self._toggle))
+        lines.append((project.dataset.summary(project.analysis.roles), palettes.MAIN, buttons))
+        for notice in notices if self._expanded else notices[:_SHOWN_UNASKED]:
+            # A remedy names columns by position, so it is offered only while its result stands.
+            remedy = notice.remedy if document.is_current or document.result is None else None
+            buttons = [(remedy.title, partial(self.remedyWanted.emit, remedy))] if remedy else []
+            lines.append((notice.message, _WARNING if notice.warning else palettes.MAIN, buttons))
+        return lines
+
+    def _refresh(self) -> None:
+        contents = self._contents()
+        page = QWidget()
+        column = QVBoxLayout(page)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(1)
+        self.lines = [Line(*content) for content in contents]
+        for line in self.lines:
+            column.addWidget(line)
+        if (old := self.takeWidget()) is not None:
+            old.deleteLater()  # one of its buttons may be the caller
+        self.setWidget(page)
+        self.setVisible(bool(contents))
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        if (page := self.widget()) is not None:
+            self.setFixedHeight(max(0, min(page.heightForWidth(self.window().width()), _TALLEST)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_height()

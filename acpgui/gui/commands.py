@@ -1,0 +1,80 @@
+"""The menu bar's commands, declared as data."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from acpgui.gui.document import Document
+from acpgui.gui.look import icon
+
+
+class Needs(Enum):
+    NOTHING = auto()
+    DATA = auto()
+    RESULT = auto()
+
+    def met(self, document: Document) -> bool:
+        return self is Needs.NOTHING or (document.is_open if self is Needs.DATA else document.is_current)
+
+
+@dataclass(frozen=True)
+class Command:
+    key: str
+    title: str
+    run: Callable[[], object]
+    needs: Needs = Needs.DATA
+    shortcut: QKeySequence.StandardKey | str = ""
+    icon: str = ""
+
+
+@dataclass(frozen=True)
+class Submenu:
+    """Its entries are made each time it opens."""
+
+    title: str
+    fill: Callable[[QMenu], object]
+    needs: Needs = Needs.DATA
+
+
+Entry = Command | Submenu | None  # None is a separator
+
+
+class Commands:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self.actions: dict[str, QAction] = {}
+        self._needs: list[tuple[QAction, Needs]] = []
+
+    def fill(self, menu: QMenu, entries: Sequence[Entry]) -> None:
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            else:
+                action = self._submenu(menu, entry) if isinstance(entry, Submenu) else self._action(menu, entry)
+                self._needs.append((action, entry.needs))
+
+    def refresh(self) -> None:
+        for action, needs in self._needs:
+            action.setEnabled(needs.met(self._document))
+
+    def _action(self, menu: QMenu, command: Command) -> QAction:
+        action = self.actions[command.key] = menu.addAction(command.title)
+        action.setShortcut(QKeySequence(command.shortcut))
+        if command.icon:
+            action.setIcon(icon(command.icon))
+        action.triggered.connect(lambda: command.run())
+        return action
+
+    def _submenu(self, menu: QMenu, entry: Submenu) -> QAction:
+        submenu = QMenu(entry.title, menu)
+        submenu.setToolTipsVisible(True)
+
+        def refill() -> None:
+            submenu.clear()
+            entry.fill(submenu)
+
+        submenu.aboutToShow.connect(refill)
+        return menu.addMenu(submenu)

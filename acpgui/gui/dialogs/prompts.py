@@ -1,0 +1,83 @@
+"""Small questions: a line of text, a confirmation, a file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QInputDialog, QMessageBox, QWidget
+
+from acpgui.model.messages import tr
+
+_DISPOSABLE = Qt.WidgetAttribute.WA_DeleteOnClose
+
+
+class Dialog(QDialog):
+    """A dialog that is used once, with OK and Cancel for its owner to place."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(_DISPOSABLE)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        self.ok = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+
+def ask_text(parent: QWidget, title: str, question: str, text: str, answered: Callable[[str], object]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(_DISPOSABLE)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    dialog.setTextValue(text)
+    dialog.textValueSelected.connect(answered)
+    dialog.open()
+
+
+def confirm(parent: QWidget, question: str, verb: str, confirmed: Callable[[], object]) -> None:
+    box = QMessageBox(QMessageBox.Icon.Warning, "acpgui", question, QMessageBox.StandardButton.Cancel, parent)
+    box.setAttribute(_DISPOSABLE)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: confirmed())
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
+    box.open()
+
+
+def _file_dialog(parent: QWidget, title: str, folder: Path, chosen: Callable[[Path], object]) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(folder))
+    dialog.setAttribute(_DISPOSABLE)
+    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+    return dialog
+
+
+def ask_table_file(parent: QWidget, title: str, folder: Path, chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, folder, chosen)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilters(
+        [tr("Tables") + " (*.xlsx *.xlsm *.xls *.xlsb *.ods *.csv *.tsv *.txt *.dat)", tr("All files") + " (*)"]
+    )
+    dialog.open()
+
+
+def ask_destination(parent: QWidget, title: str, proposal: Path, chosen: Callable[[Path], object]) -> None:
+    def complete(path: Path) -> None:
+        # A name such as "results v1.2" has a suffix, but not the right one.
+        named = path if path.suffix.lower() == proposal.suffix else path.with_name(path.name + proposal.suffix)
+        if named != path and named.exists():
+            confirm(parent, tr("{name} already exists.", name=named.name), tr("Replace"), lambda: chosen(named))
+        else:
+            chosen(named)
+
+    dialog = _file_dialog(parent, title, proposal.parent, complete)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilter(f"{proposal.suffix[1:].upper()} (*{proposal.suffix})")
+    dialog.setDefaultSuffix(proposal.suffix[1:])
+    dialog.selectFile(proposal.name)
+    dialog.open()
+
+
+def ask_folder(parent: QWidget, title: str, folder: Path, chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, folder, chosen)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.open()

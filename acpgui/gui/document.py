@@ -1,0 +1,214 @@
+"""The one place the window's state lives: the project, its result, its figures and the selection."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from acpgui import methods
+from acpgui.gui.jobs import Jobs
+from acpgui.model.errors import InputError
+from acpgui.model.figure import Figure
+from acpgui.model.messages import Message
+from acpgui.model.result import Result
+from acpgui.project.history import History
+from acpgui.project.project import Project
+from acpgui.stats.arrays import Mask, Tick
+from acpgui.views.catalogue import MAIN_FIGURES, available_figures, build_figure
+
+_QUICK_ROWS = 50_000
+_REMEMBERED_RESULTS = 3
+
+Edit = Callable[[Project], Project]
+
+
+class Document(QObject):
+    """Widgets read it and ask it for edits; they never talk to each other."""
+
+    projectChanged = Signal()
+    resultChanged = Signal()
+    figuresChanged = Signal()
+    selectionChanged = Signal(object)  # the widget that made the selection
+    columnWanted = Signal(int)
+    problem = Signal(object)  # a Message
+    informed = Signal(object)  # a Message
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.jobs.problem.connect(self.problem)
+        self.history: History | None = None
+        self.result: Result | None = None  # stays while the next one is computed
+        self.failure: Message | None = None
+        self.cancelled = False
+        self.figures: dict[str, Figure] = {}
+        self.shown_figures = list(MAIN_FIGURES)
+        self.selection: Mask = np.zeros(0, dtype=bool)
+        self._fitted: Result | None = None  # before any axis is flipped
+        self._recent: deque[Result] = deque(maxlen=_REMEMBERED_RESULTS)
+        self._seen: Project | None = None
+        self._waiting_edits: deque[tuple[Message, Edit]] = deque()
+
+    @property
+    def project(self) -> Project:
+        assert self.history is not None
+        return self.history.current
+
+    @property
+    def is_open(self) -> bool:
+        return self.history is not None
+
+    @property
+    def is_current(self) -> bool:
+        """Whether there is a result, and it answers the project as it now stands."""
+        return self.result is not None and self._answers(self.result)
+
+    def open(self, project: Project) -> None:
+        self._drop_edits()
+        self.history, self._seen = History(project), None
+        self._recent.clear()
+        self._follow()
+
+    def edit(self, title: Message, change: Edit, slow: bool = False) -> None:
+        """Applies an undoable change. One that is `slow` on a large table runs in a thread, and later ones queue."""
+        if self._waiting_edits or (slow and len(self.project.dataset) > _QUICK_ROWS):
+            self._waiting_edits.append((title, change))
+            if len(self._waiting_edits) == 1:
+                self._edit_in_background()
+            return
+        try:
+            self._record(title, change(self.project))
+        except InputError as error:
+            self.problem.emit(error.message)
+            self.projectChanged.emit()  # widgets go back to what stands
+
+    def restyle(self, title: Message, **changes: Any) -> None:
+        self.edit(title, lambda project: project.restyled(**changes))
+
+    def undo(self) -> None:
+        self._travel(History.undo)
+
+    def redo(self) -> None:
+        self._travel(History.redo)
+
+    def select(self, rows: Mask, origin: object = None) -> None:
+        self.selection = rows
+        self.selectionChanged.emit(origin)
+
+    def show_figure(self, slot: int, key: str) -> None:
+        self.shown_figures[slot] = key
+        self._draw()
+
+    def refit(self) -> None:
+        self.failure, self.cancelled = None, False
+        known = next((result for result in self._recent if self._answers(result)), None)
+        if known is not None:
+            self.jobs.drop("fit")
+            self._show(known)
+            return
+        work = partial(methods.run, self.project.dataset, self.project.analysis)
+        self.jobs.start("fit", Message("Computing…"), work, self._remember, self._fail, self._give_up)
+        self.resultChanged.emit()
+
+    def _answers(self, result: Result) -> bool:
+        return result.dataset is self.project.dataset and result.analysis is self.project.analysis
+
+    def _record(self, title: Message, project: Project) -> None:
+        assert self.history is not None
+        if project is not self.project:
+            self.history.record(title, project)
+            self._follow()
+
+    def _edit_in_background(self) -> None:
+        (title, change), project = self._waiting_edits[0], self.project
+
+        def finish(outcome: Project | Message) -> None:
+            self._waiting_edits.popleft()
+            self.problem.emit(outcome) if isinstance(outcome, Message) else self._record(title, outcome)
+            if self._waiting_edits:
+                self._edit_in_background()
+
+        self.jobs.start("edit", title, lambda _tick: change(project), finish, finish, self._drop_edits)
+
+    def _drop_edits(self) -> None:
+        self.jobs.drop("edit")
+        self._waiting_edits.clear()
+
+    def _travel(self, step: Callable[[History], None]) -> None:
+        assert self.history is not None
+        self._drop_edits()
+        step(self.history)
+        self._follow()
+
+    def _follow(self) -> None:
+        """Brings the selection, the result and the figures in line with the project."""
+        project, before = self.project, self._seen
+        self._seen = project
+        same_table = (
+            before is not None
+            and before.dataset.source_rows is project.dataset.source_rows
+            and len(before.dataset.columns) <= len(project.dataset.columns)
+        )
+        if not same_table:
+            self.selection, self.result, self._fitted, self.figures = (
+                np.zeros(len(project.dataset), bool),
+                None,
+                None,
+                {},
+            )
+            self.jobs.drop("draw")
+        self.projectChanged.emit()
+        if not same_table:
+            self.figuresChanged.emit()
+            self.selectionChanged.emit(None)
+        if before is None or before.dataset is not project.dataset or before.analysis is not project.analysis:
+            self.refit()
+        elif before.style.flipped != project.style.flipped:
+            self._show(self._fitted)
+        elif before.style is not project.style:
+            self._draw()
+
+    def _remember(self, result: Result) -> None:
+        self._recent.append(result)
+        self._show(result)
+
+    def _fail(self, why: Message) -> None:
+        self.failure = why
+        self._show(None)
+
+    def _give_up(self) -> None:
+        self.cancelled = True
+        self._fail(Message("The analysis was cancelled."))
+
+    def _show(self, fitted: Result | None) -> None:
+        self._fitted = fitted
+        self.result = fitted and fitted.flipped(self.project.style.flipped)
+        self._draw()
+        self.resultChanged.emit()
+
+    def _draw(self) -> None:
+        result, style, keys = self.result, self.project.style, set(self.shown_figures)
+        if result is None:
+            self.jobs.drop("draw")
+            self._drawn({})
+            return
+
+        def build(tick: Tick) -> dict[str, Figure]:
+            figures = {}
+            for key in keys.intersection(available_figures(result)):
+                tick(len(figures) / len(keys))
+                figures[key] = build_figure(key, result, style)
+            return figures
+
+        def fail(why: Message) -> None:
+            self._drawn({})
+            self.problem.emit(why)
+
+        self.jobs.start("draw", None, build, self._drawn, fail)
+
+    def _drawn(self, figures: dict[str, Figure]) -> None:
+        self.figures = figures
+        self.figuresChanged.emit()

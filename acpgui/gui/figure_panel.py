@@ -1,0 +1,185 @@
+"""A panel that shows one of the figures, and turns what is done on it into edits and selections."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QButtonGroup, QToolTip
+
+from acpgui.gui import menus
+from acpgui.gui.document import Document
+from acpgui.gui.figure_view import FigureView, Tool
+from acpgui.gui.look import add_entry, combo_box, fill_combo_box, popup_menu, tip, tool_button
+from acpgui.gui.panel import Panel
+from acpgui.model.figure import Bars, Figure, Points, Subject
+from acpgui.model.messages import Message, tr
+from acpgui.model.style import LabelKey
+from acpgui.plot.drawing import Drawing
+from acpgui.plot.picking import Target
+from acpgui.project.project import Project
+from acpgui.stats.arrays import Integers
+from acpgui.views.catalogue import FIGURES, available_figures
+from acpgui.views.details import details
+from acpgui.views.encoding import chosen_colour
+
+
+class FigurePanel(Panel):
+    exportWanted = Signal(str)
+    copyWanted = Signal(str)
+
+    def __init__(self, document: Document, slot: int) -> None:
+        super().__init__()
+        self._document, self._slot = document, slot
+        self._framing: object = None
+        self.view = FigureView()
+        self.chooser = combo_box(tr("Figure"))
+        self.chooser.setToolTip(tip(tr("The figure that this panel shows.")))
+        self.chooser.activated.connect(lambda: document.show_figure(slot, self.chooser.currentData()))
+        self.tools = {
+            tool: tool_button(name, title, partial(setattr, self.view, "tool", tool))
+            for tool, name, title in (
+                (Tool.PAN, "pan", tr("Drag to move the map or a label; scroll to zoom")),
+                (Tool.RECTANGLE, "rectangle", tr("Select in a rectangle (Shift adds, Ctrl toggles)")),
+                (Tool.LASSO, "lasso", tr("Select with a lasso (Shift adds, Ctrl toggles)")),
+            )
+        }
+        group = QButtonGroup(self)
+        for tool, button in self.tools.items():
+            button.setCheckable(True)
+            button.setChecked(tool is Tool.PAN)
+            group.addButton(button)
+        self._home = tool_button("home", tr("Reset the view (double-click)"), self.view.reset_view)
+        self.export_button = tool_button("export", tr("Export this figure…"), lambda: self.exportWanted.emit(self.key))
+        self.arrange([self.chooser], [*self.tools.values(), self._home, self.export_button], self.view)
+
+        self.view.clicked.connect(self._clicked)
+        self.view.enclosed.connect(self._select)
+        self.view.hovered.connect(self._hovered)
+        self.view.groupClicked.connect(self._toggle_group)
+        self.view.labelMoved.connect(self._pin_label)
+        self.view.menuWanted.connect(self._show_menu)
+        document.figuresChanged.connect(self._refresh)
+        document.resultChanged.connect(self._follow_result)
+        document.selectionChanged.connect(self._follow_selection)
+
+    @property
+    def key(self) -> str:
+        return self._document.shown_figures[self._slot]
+
+    @property
+    def figure(self) -> Figure | None:
+        return self._document.figures.get(self.key)
+
+    def _shows_rows(self, *kinds: type[Points | Bars]) -> bool:
+        marks = self.figure.plots[0].marks if self.figure else ()
+        return any(isinstance(mark, kinds) and mark.subject is Subject.ROW for mark in marks)
+
+    def _follow_result(self) -> None:
+        self.export_button.setEnabled(self._document.is_current and self.figure is not None)
+        if self.figure is None:
+            self._refresh()
+
+    def _follow_selection(self) -> None:
+        if self._shows_rows(Points, Bars):
+            self._refresh()
+
+    def _refresh(self) -> None:
+        document, figure = self._document, self.figure
+        keys = available_figures(document.result) if document.result else []
+        fill_combo_box(
+            self.chooser,
+            [(key, kind.title) for key, kind in FIGURES.items() if key in keys or key == self.key],
+            self.key,
+        )
+        self.view.setAccessibleName(self.chooser.currentText())
+        for button in self.tools.values():
+            button.setVisible(self._shows_rows(Points))
+        self._home.setVisible(figure is not None and figure.zoomable)
+        self.export_button.setEnabled(document.is_current and figure is not None)
+        if figure is None:
+            unavailable = (
+                tr("This analysis does not give this figure.") if keys and self.key not in keys else tr("Computing…")
+            )
+            self.view.show_drawing(None, message=tr("No result.") if document.failure else unavailable)
+            return
+        framing = self.key, figure.plane, document.result
+        pins = document.project.style.pins(figure.key, figure.plane)
+        self.view.show_drawing(
+            Drawing(figure, document.selection, pins, titled=False), keep_view=framing == self._framing
+        )
+        self._framing = framing
+
+    def _clicked(self, target: Target | None, modifiers: Qt.KeyboardModifier) -> None:
+        document = self._document
+        if target is None:
+            if self._shows_rows(Points, Bars) and not modifiers and document.selection.any():
+                self._select(np.empty(0, dtype=int), modifiers)
+            return
+        subject, position = target
+        if subject is Subject.ROW:
+            self._select(np.array([position]), modifiers)
+        elif subject is Subject.AXIS:
+            menus.set_option(document, "axes", position + 1)
+        elif subject is Subject.VARIABLE and document.result is not None:
+            name = document.project.dataset.columns[position].name
+            again = chosen_colour(document.result, document.project.style) == name
+            document.restyle(Message("Colour"), colour=None if again else name)
+            document.columnWanted.emit(position)
+
+    def _select(self, rows: Integers, modifiers: Qt.KeyboardModifier) -> None:
+        picked = np.zeros_like(self._document.selection)
+        picked[rows] = True
+        if modifiers & Qt.KeyboardModifier.ControlModifier:
+            picked ^= self._document.selection
+        elif modifiers & Qt.KeyboardModifier.ShiftModifier:
+            picked |= self._document.selection
+        self._document.select(picked, self)
+
+    def _hovered(self, target: Target | None, where: QPoint) -> None:
+        document = self._document
+        lines = details(document.result, document.project.style, *target) if target and document.result else []
+        QToolTip.showText(
+            where, tip(*lines).replace("<qt>", "<qt style='white-space:pre'>") if lines else "", self.view
+        )
+
+    def _toggle_group(self, group: tuple[str, str]) -> None:
+        self._document.restyle(
+            Message("Hide or show a group"), hidden=self._document.project.style.hidden ^ {tuple(group)}
+        )
+
+    def _pin_label(self, label: LabelKey, offset: tuple[float, float]) -> None:
+        if (figure := self.figure) is not None:
+            self._document.edit(Message("Move a label"), partial(_pinned, figure, {tuple(label): tuple(offset)}))
+
+    def _show_menu(self, target: Target | None, where: QPoint) -> None:
+        document, figure, menu = self._document, self.figure, popup_menu(self)
+        if figure is None:
+            return
+        if target is not None and target[0] is Subject.ROW and not document.selection[target[1]]:
+            self._select(np.array([target[1]]), Qt.KeyboardModifier.NoModifier)
+        if target is not None and target[0] is Subject.VARIABLE:
+            menus.add_column_entries(menu, document, [target[1]])
+        elif self._shows_rows(Points, Bars) and document.selection.any():
+            menus.add_row_entries(menu, document)
+        menu.addSeparator()
+        if figure.plane[0] != figure.plane[1]:
+            menus.add_axis_entries(menu, document)
+        if document.project.style.pins(figure.key, figure.plane):
+            add_entry(
+                menu,
+                tr("Put the labels back"),
+                lambda: document.edit(Message("Move a label"), partial(_pinned, figure, None)),
+            )
+        menu.addSeparator()
+        if document.is_current:
+            add_entry(menu, tr("Copy figure"), lambda: self.copyWanted.emit(self.key))
+            add_entry(menu, tr("Export figure…"), lambda: self.exportWanted.emit(self.key))
+        menu.popup(where)
+
+
+def _pinned(figure: Figure, pins: dict[LabelKey, tuple[float, float]] | None, project: Project) -> Project:
+    """Adds to the figure's moved labels, or with None forgets them."""
+    style = project.style
+    merged = {} if pins is None else {**style.pins(figure.key, figure.plane), **pins}
+    return replace(project, style=replace(style, moves={**style.moves, (figure.key, figure.plane): merged}))

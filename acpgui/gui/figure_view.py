@@ -1,0 +1,258 @@
+"""A figure on screen. pyqtgraph's ViewBox pans and zooms it; the drawing is the one that files get."""
+
+from enum import Enum, auto
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPolygonF,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QFrame
+
+from acpgui.gui.look import theme
+from acpgui.model.figure import INK, MUTED, Points, Subject
+from acpgui.plot import picking
+from acpgui.plot.drawing import Drawing, Layout
+from acpgui.plot.labels import Label
+from acpgui.plot.pens import pen
+from acpgui.plot.viewport import View
+from acpgui.views import palettes
+
+_SETTLING_MS = 140
+_DEEPEST_ZOOM = 1e-5
+_WIDEST_ZOOM = 20.0
+_ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+_KEY_STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+
+
+class Tool(Enum):
+    PAN = auto()
+    RECTANGLE = auto()
+    LASSO = auto()
+
+
+class FigureView(pg.GraphicsView):  # type: ignore[misc]
+    clicked = Signal(object, object)  # a target or None, and the modifiers
+    enclosed = Signal(object, object)  # rows, and the modifiers
+    hovered = Signal(object, QPoint)  # a target or None, and the pointer's place on the screen
+    groupClicked = Signal(object)
+    labelMoved = Signal(object, object)  # its key, and its centre's offset from its point
+    menuWanted = Signal(object, QPoint)
+
+    drawing: Drawing | None = None
+    figure_layout: Layout | None = None
+    _picture: QImage | None = None
+
+    def __init__(self) -> None:
+        super().__init__(background=None)
+        self.tool = Tool.PAN
+        self.view: View | None = None  # None shows everything
+        self.message = ""
+        self._moving = False
+        self._press: QPointF | None = None
+        self._trail: list[QPointF] = []  # of a drag that pyqtgraph does not handle
+        self._held_label: Label | None = None
+        self._box = pg.ViewBox(enableMenu=False, defaultPadding=0)
+        self._box.sigRangeChangedManually.connect(self._navigated)
+        self.scene().addItem(self._box)
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self._settling.timeout.connect(self._settle)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setAcceptDrops(False)
+        self.setMinimumSize(200, 140)
+
+    @property
+    def zoom(self) -> float:
+        """Screen pixels to a drawing unit: the figure's text is a little smaller than the window's."""
+        return float(max(11, self.fontInfo().pixelSize() - 2) / 12)
+
+    def show_drawing(self, drawing: Drawing | None, keep_view: bool = False, message: str = "") -> None:
+        self.drawing, self.message, self.figure_layout = drawing, message, None
+        self.view = self.view if keep_view else None
+        self._settle()
+
+    def reset_view(self) -> None:
+        self.view = None
+        self._settle()
+
+    def laid_out(self) -> Layout | None:
+        self._render()
+        return self.figure_layout
+
+    def _settle(self) -> None:
+        self._moving, self._picture = False, None
+        self.viewport().update()
+
+    def _start_moving(self) -> None:
+        self._moving, self._picture = True, None
+        self._settling.start()
+        self.viewport().update()
+
+    def _navigated(self) -> None:
+        if self.drawing is None or self.figure_layout is None:
+            return
+        (left, right), (bottom, top) = self._box.viewRange()
+        plot = self.drawing.figure.plots[0]
+        if _DEEPEST_ZOOM < (right - left) / abs(plot.x.high - plot.x.low) < _WIDEST_ZOOM:
+            self.view = (left, right), (bottom, top) if plot.y.high > plot.y.low else (top, bottom)
+        self._start_moving()
+
+    def _render(self) -> None:
+        if self._picture is not None or self.drawing is None:
+            return
+        size, zoom, ratio = self.viewport().size(), self.zoom, self.devicePixelRatioF()
+        layout = self.figure_layout = self.drawing.lay_out(
+            QSizeF(size) / zoom, self.view, self.figure_layout if self._moving else None
+        )
+        picture = QImage(size * ratio, QImage.Format.Format_RGB32)
+        picture.fill(theme().background())
+        with QPainter(picture) as painter:
+            painter.scale(zoom * ratio, zoom * ratio)
+            self.drawing.paint(painter, layout, theme(), zoom * ratio, on_screen=True)
+        picture.setDevicePixelRatio(ratio)
+        self._picture = picture
+        viewport, zoomable = layout.frames[0].viewport, self.drawing.figure.zoomable
+        self._box.setGeometry(QRectF(viewport.frame.topLeft() * zoom, viewport.frame.size() * zoom))
+        self._box.invertY(viewport.up[0] > viewport.up[1])
+        self._box.setRange(xRange=viewport.across, yRange=sorted(viewport.up), padding=0)
+        self._box.setMouseEnabled(zoomable, zoomable)
+
+    def paintEvent(self, event: QEvent) -> None:
+        self._render()
+        super().paintEvent(event)
+
+    def drawBackground(self, painter: QPainter, _rect: QRectF) -> None:
+        colours, whole = theme(), self.viewport().rect()
+        if self._picture is None:
+            painter.fillRect(whole, colours.background())
+            painter.setPen(colours.colour(MUTED))
+            painter.drawText(
+                whole.adjusted(24, 8, -24, -8), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.message
+            )
+            return
+        painter.drawImage(0, 0, self._picture)
+        if len(self._trail) < 2 or self.figure_layout is None:
+            return
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(self.zoom, self.zoom)
+        if (label := self._held_label) is not None:
+            box = label.box(self.figure_layout.frames[0].viewport).translated(self._trail[-1] - self._trail[0])
+            painter.fillRect(box, colours.background(0.9))
+            label.face.draw(painter, box.left() + 1.5, box.center().y(), label.text, colours.colour(INK))
+        else:
+            painter.setPen(pen(colours.colour(palettes.MAIN), 1, dashed=True))
+            painter.setBrush(colours.colour(palettes.MAIN, 0.1))
+            painter.drawPolygon(self._outline(), Qt.FillRule.WindingFill)
+        painter.restore()
+
+    def _outline(self) -> QPolygonF:
+        return QPolygonF(
+            self._trail if self.tool is Tool.LASSO else QRectF(self._trail[0], self._trail[-1]).normalized()
+        )
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self.drawing is not None:
+            self._start_moving()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+            self._picture = None
+        super().changeEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.laid_out() is not None:
+            super().wheelEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        layout, position = self.laid_out(), event.position() / self.zoom
+        if layout is None or self.drawing is None or event.button() == Qt.MouseButton.RightButton:
+            return
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._press, self._held_label = position, None
+            marks = self.drawing.figure.plots[0].marks
+            has_rows = any(isinstance(mark, Points) and mark.subject is Subject.ROW for mark in marks)
+            adding = bool(event.modifiers() & _ADDING)
+            if self.tool is Tool.PAN or not has_rows:
+                self._held_label = None if adding else picking.label_at(layout, position)
+            if self._held_label or (
+                has_rows and (adding or self.tool is not Tool.PAN or not self.drawing.figure.zoomable)
+            ):
+                self._trail = [position]
+                return
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position = event.position() / self.zoom
+        if self._trail:
+            self._trail.append(position)
+            self.viewport().update()
+            return
+        super().mouseMoveEvent(event)
+        if not event.buttons() and not self._moving and (layout := self.laid_out()) is not None:
+            target = picking.target_at(layout, position)
+            clickable = target is not None or picking.group_at(layout, position) is not None
+            idle = Qt.CursorShape.ArrowCursor if self.tool is Tool.PAN else Qt.CursorShape.CrossCursor
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if clickable else idle)
+            self.hovered.emit(target, event.globalPosition().toPoint())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self._trail:
+            super().mouseReleaseEvent(event)
+        press, position, layout = self._press, event.position() / self.zoom, self.figure_layout
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        if press is not None and layout is not None:
+            self._released(layout, press, position, event.modifiers())
+        self._press, self._trail = None, []
+        self.viewport().update()
+
+    def _released(self, layout: Layout, press: QPointF, position: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        farthest = max((point - press).manhattanLength() for point in (*self._trail, position))
+        if farthest < QApplication.startDragDistance() / 2:
+            if (group := picking.group_at(layout, position)) is not None:
+                self.groupClicked.emit(group)
+            else:
+                self.clicked.emit(picking.target_at(layout, position), modifiers)
+        elif self._held_label is not None and self._held_label.offset is not None:
+            self.labelMoved.emit(self._held_label.key, (self._held_label.offset.center() + position - press).toTuple())
+        elif self._trail:
+            self._trail.append(position)
+            self.enclosed.emit(picking.rows_within(layout, self._outline()), modifiers)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        layout = self.laid_out()
+        if layout is not None and picking.group_at(layout, event.position() / self.zoom) is not None:
+            self.mousePressEvent(event)
+        else:
+            self.reset_view()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if (layout := self.laid_out()) is not None:
+            self.menuWanted.emit(picking.target_at(layout, QPointF(event.pos()) / self.zoom), event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if self.laid_out() is None or self.drawing is None or not self.drawing.figure.zoomable:
+            event.ignore()
+        elif key in _KEY_STEPS:
+            rect = self._box.viewRect()
+            self._box.translateBy(x=0.1 * rect.width() * _KEY_STEPS[key][0], y=0.1 * rect.height() * _KEY_STEPS[key][1])
+            self._navigated()
+        elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
+            self._box.scaleBy((1.25, 1.25) if key == Qt.Key.Key_Minus else (0.8, 0.8))
+            self._navigated()
+        elif key in (Qt.Key.Key_Home, Qt.Key.Key_0):
+            self.reset_view()
+        else:
+            event.ignore()

@@ -1,0 +1,128 @@
+"""The main window: it only puts the parts together."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+
+from acpgui.gui import preferences
+from acpgui.gui.banner import Banner
+from acpgui.gui.commands import Commands
+from acpgui.gui.dialogs.figure_export import FigureExportDialog
+from acpgui.gui.dialogs.prompts import confirm
+from acpgui.gui.document import Document
+from acpgui.gui.figure_exports import FigureExports
+from acpgui.gui.figure_panel import FigurePanel
+from acpgui.gui.menu_bar import build_menu_bar
+from acpgui.gui.opening import Opening, origin_in
+from acpgui.gui.saving import Saving
+from acpgui.gui.status_bar import StatusBar
+from acpgui.gui.toolbar import Toolbar
+from acpgui.gui.welcome import Welcome
+from acpgui.gui.workspace import Workspace
+from acpgui.model.messages import tr
+from acpgui.plot.viewport import View
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        document = self.document = Document(self)
+        self._may_close = False
+        self.banner, self.workspace, self.status = Banner(document), Workspace(document), StatusBar(document)
+        self.opening, self.saving = Opening(self, document, self.banner), Saving(self, document)
+        self.figure_exports = FigureExports(self.saving, self._zoomed_views)
+        self.commands = Commands(document)
+        self.toolbar = Toolbar(document, self.commands.actions, build_menu_bar(self))
+        self.welcome = Welcome(self.commands.actions, preferences.recent_files())
+
+        self._pages, centre = QStackedWidget(), QWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self.workspace)
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.banner)
+        column.addWidget(self._pages, 1)
+        self.setCentralWidget(centre)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 1000)))
+
+        self.welcome.exampleWanted.connect(self.opening.open_example)
+        self.welcome.fileWanted.connect(self.opening.open)
+        self.banner.changeWanted.connect(self.opening.change_reading)
+        self.banner.remedyWanted.connect(self.opening.apply_remedy)
+        self.workspace.tables.exportWanted.connect(self._export_table)
+        for panel in self.workspace.figures:
+            panel.exportWanted.connect(self.export_figure)
+            panel.copyWanted.connect(self.figure_exports.copy)
+        document.projectChanged.connect(self._refresh)
+        document.resultChanged.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def figure_key(self) -> str:
+        """The figure the user is working in."""
+        panel = self.workspace.focused
+        shown = panel.key if isinstance(panel, FigurePanel) else ""
+        return shown if shown in self.document.figures else "individuals"
+
+    def export_figure(self, key: str | None = None) -> None:
+        FigureExportDialog(self, self.figure_exports, key or self.figure_key).open()
+
+    def copy(self) -> None:
+        if self.workspace.focused is self.workspace.tables:
+            self.workspace.tables.table.copy()
+        elif self.document.is_current:
+            self.figure_exports.copy(self.figure_key)
+
+    def _export_table(self) -> None:
+        tables = self.workspace.tables
+        self.saving.data() if tables.table is tables.data else self.saving.table(tables.key)
+
+    def _zoomed_views(self) -> dict[str, View]:
+        return {panel.key: panel.view.view for panel in reversed(self.workspace.figures) if panel.view.view is not None}
+
+    def _refresh(self) -> None:
+        document, actions = self.document, self.commands.actions
+        self.commands.refresh()
+        self.toolbar.setVisible(document.is_open)
+        self._pages.setCurrentWidget(self.workspace if document.is_open else self.welcome)
+        self.setWindowTitle(f"{document.project.dataset.source.name} – acpgui" if document.is_open else "acpgui")
+        if (history := document.history) is not None:
+            actions["undo"].setEnabled(history.undoable is not None)
+            actions["redo"].setEnabled(history.redoable is not None)
+            actions["undo"].setText(tr("&Undo: {edit}", edit=history.undoable) if history.undoable else tr("&Undo"))
+            actions["redo"].setText(tr("&Redo: {edit}", edit=history.redoable) if history.redoable else tr("&Redo"))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if origin_in(event.mimeData()) is not None:
+            # A move would have the spreadsheet delete the cells that were dragged from it.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if (origin := origin_in(event.mimeData())) is not None:
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.opening.open(origin)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._may_close or not (self.saving.is_busy or (self.document.is_open and self.document.project.typed_in)):
+            self.document.jobs.stop()
+            return
+        event.ignore()
+        if self.saving.is_busy:
+            confirm(
+                self,
+                tr("An export is still running."),
+                tr("Stop it and quit"),
+                lambda: self.opening.unless_edits_are_lost(self.close_now),
+            )
+        else:
+            self.opening.unless_edits_are_lost(self.close_now)
+
+    def close_now(self) -> None:
+        self._may_close = True
+        self.close()

@@ -1,0 +1,179 @@
+"""What the menu bar holds."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from acpgui import __version__
+from acpgui.gui import menus, preferences
+from acpgui.gui.commands import Command, Entry, Needs, Submenu
+from acpgui.gui.dialogs.filtering import FilterDialog, categories
+from acpgui.gui.dialogs.recoding import MissingValuesDialog
+from acpgui.gui.look import add_entry
+from acpgui.methods import METHODS
+from acpgui.model.examples import EXAMPLES
+from acpgui.model.messages import Message, tr
+from acpgui.model.vocabulary import RowRole
+from acpgui.project import edits
+
+if TYPE_CHECKING:
+    from acpgui.gui.main_window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+def build_menu_bar(window: "MainWindow") -> QMenu:
+    """Returns the menu of exports, which the toolbar shows too."""
+    bar, commands = window.menuBar(), window.commands
+    file_menu = bar.addMenu(tr("&File"))
+    commands.fill(file_menu, _opening(window))
+    exports = file_menu.addMenu(tr("&Export"))
+    commands.fill(exports, _exports(window))
+    commands.fill(file_menu, [None, Command("quit", tr("&Quit"), window.close, Needs.NOTHING, "Ctrl+Q")])
+    for title, entries in (
+        (tr("&Edit"), _edit(window)),
+        (tr("&Analysis"), _analysis(window)),
+        (tr("&View"), _view(window)),
+    ):
+        commands.fill(bar.addMenu(title), entries)
+    about = tr("acpgui {version}: exploratory factor analysis, with FactoMineR's conventions.", version=__version__)
+    show_about = partial(QMessageBox.about, window, tr("About acpgui"), about)
+    commands.fill(bar.addMenu(tr("&Help")), [Command("about", tr("&About acpgui"), show_about, Needs.NOTHING)])
+    return exports
+
+
+def _or_say(menu: QMenu, hint: str) -> None:
+    if menu.isEmpty():
+        menu.addAction(hint).setEnabled(False)
+
+
+def _opening(window: "MainWindow") -> list[Entry]:
+    opening = window.opening
+
+    def recent(menu: QMenu) -> None:
+        for path in preferences.recent_files():
+            add_entry(menu, path.name, partial(opening.open, path), explanation=str(path))
+        _or_say(menu, tr("No recent file"))
+
+    def examples(menu: QMenu) -> None:
+        for example in EXAMPLES.values():
+            add_entry(menu, example.title, partial(opening.open_example, example), explanation=example.summary)
+
+    return [
+        Command("open", tr("&Open…"), opening.choose_file, Needs.NOTHING, Key.Open, "open"),
+        Submenu(tr("Open &recent"), recent, Needs.NOTHING),
+        Submenu(tr("Open an e&xample"), examples, Needs.NOTHING),
+        None,
+        Command("reload", tr("Re&load the file"), opening.reload, shortcut="F5"),
+        Command("reading", tr("&Change how it is read…"), opening.change_reading),
+        Command("append", tr("Add &supplementary rows…"), opening.add_supplementary_rows),
+        None,
+    ]
+
+
+def _exports(window: "MainWindow") -> list[Entry]:
+    saving = window.saving
+
+    def tables(menu: QMenu) -> None:
+        assert window.document.result is not None
+        for key, table in window.document.result.outputs.items():
+            if table.exported:
+                add_entry(menu, table.title, partial(saving.table, key), explanation=table.explanation)
+
+    return [
+        Command("workbook", tr("Excel &workbook…"), saving.workbook, Needs.RESULT, "Ctrl+E"),
+        Command("figures", tr("&Figures…"), window.export_figure, Needs.RESULT, "Ctrl+Shift+E"),
+        Submenu(tr("A &table as CSV"), tables, Needs.RESULT),
+        Command("data", tr("The &data as CSV…"), saving.data),
+        None,
+        Command(
+            "print",
+            tr("&Print the figure…"),
+            lambda: window.figure_exports.print(window, window.figure_key),
+            Needs.RESULT,
+            Key.Print,
+        ),
+    ]
+
+
+def _edit(window: "MainWindow") -> list[Entry]:
+    document = window.document
+
+    def rows(menu: QMenu) -> None:
+        if document.selection.any():
+            menus.add_row_entries(menu, document)
+        _or_say(menu, tr("Select rows in the table or on the map first"))
+
+    def columns(menu: QMenu) -> None:
+        if positions := window.workspace.side.variables.selected_columns():
+            menus.add_column_entries(menu, document, positions)
+        _or_say(menu, tr("Select variables in the list first"))
+
+    def missing_values() -> None:
+        MissingValuesDialog(window, document, []).open()
+
+    return [
+        Command("undo", tr("&Undo"), document.undo, shortcut=Key.Undo, icon="undo"),
+        Command("redo", tr("&Redo"), document.redo, shortcut=Key.Redo, icon="redo"),
+        None,
+        Command("copy", tr("&Copy"), window.copy, shortcut=Key.Copy, icon="copy"),
+        Command("paste", tr("&Paste as a new table"), window.opening.paste, Needs.NOTHING, Key.Paste, "paste"),
+        Command("find", tr("&Find"), lambda: window.toolbar.search.setFocus(), shortcut=Key.Find),
+        None,
+        Command(
+            "deselect",
+            tr("Select &none"),
+            lambda: document.select(np.zeros_like(document.selection)),
+            shortcut="Ctrl+Shift+A",
+        ),
+        Command("invert", tr("&Invert the selection"), lambda: document.select(~document.selection), shortcut="Ctrl+I"),
+        Submenu(tr("Selected r&ows"), rows),
+        Submenu(tr("Selected &variables"), columns),
+        Command("missing", tr("&Missing values…"), missing_values),
+    ]
+
+
+def _analysis(window: "MainWindow") -> list[Entry]:
+    document = window.document
+
+    def methods(menu: QMenu) -> None:
+        box = window.toolbar.method
+        for index, variant in enumerate(variant for method in METHODS.values() for variant in method.variants):
+            add_entry(
+                menu, variant.title, partial(box.activated.emit, index), index == box.currentIndex(), variant.summary
+            )
+
+    def filter_rows() -> None:
+        if categories(document):
+            FilterDialog(window, document).open()
+        else:
+            document.problem.emit(Message("No column holds categories. Change a column's type first."))
+
+    def restore_rows() -> None:
+        rows = document.project.analysis.row_roles != RowRole.ACTIVE
+        document.edit(Message("Change the role of rows"), partial(edits.set_row_role, rows=rows, role=RowRole.ACTIVE))
+
+    return [
+        Submenu(tr("&Method"), methods),
+        Submenu(tr("A&xes"), lambda menu: menus.add_axis_entries(menu, document), Needs.RESULT),
+        None,
+        Command("filter", tr("&Filter rows by category…"), filter_rows),
+        Command("restore", tr("Make &all rows active"), restore_rows),
+        None,
+        Command("cancel", tr("&Cancel the work in progress"), document.jobs.cancel, Needs.NOTHING, "Ctrl+."),
+    ]
+
+
+def _view(window: "MainWindow") -> list[Entry]:
+    return [
+        Command(
+            "maximise",
+            tr("&Maximise or restore the panel"),
+            lambda: window.workspace.toggle_enlarged(window.workspace.focused),
+            shortcut="Ctrl+M",
+        ),
+        Command("layout", tr("&Reset the layout"), lambda: window.workspace.reset_layout()),
+    ]

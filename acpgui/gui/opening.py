@@ -1,0 +1,140 @@
+"""The commands that bring data in."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from acpgui.gui import preferences
+from acpgui.gui.banner import Banner
+from acpgui.gui.dialogs.prompts import ask_table_file, confirm
+from acpgui.gui.dialogs.reading import ReadingDialog
+from acpgui.gui.document import Document
+from acpgui.model.dataset import Dataset
+from acpgui.model.examples import Example
+from acpgui.model.messages import Message, tr
+from acpgui.model.notices import Remedy
+from acpgui.model.source import Reading
+from acpgui.project import edits, merging
+from acpgui.project.project import Project
+from acpgui.stats.arrays import Tick
+
+Origin = Path | str
+
+
+def origin_in(content: QMimeData | None) -> Origin | None:
+    """The file or the block of cells that was dropped or copied."""
+    if content is None:
+        return None
+    files = [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
+    return (
+        files[0]
+        if files
+        else content.text()
+        if "\n" in content.text().strip() or "\r" in content.text().strip()
+        else None
+    )
+
+
+class Opening:
+    def __init__(self, window: QWidget, document: Document, banner: Banner) -> None:
+        self._window, self._document, self._banner = window, document, banner
+
+    def choose_file(self) -> None:
+        ask_table_file(self._window, tr("Open"), preferences.usual_folder(), self.open)
+
+    def paste(self) -> None:
+        if (origin := origin_in(QGuiApplication.clipboard().mimeData())) is None:
+            self._document.problem.emit(Message("The clipboard holds no table. Copy a block of cells first."))
+        else:
+            self.open(origin)
+
+    def open_example(self, example: Example) -> None:
+        self.open(example.path, example=example)
+
+    def open(self, origin: Origin, reading: Reading | None = None, example: Example | None = None) -> None:
+        """The open work is replaced only once the new table has been read."""
+        origin = origin.absolute() if isinstance(origin, Path) else origin
+
+        def opened(dataset: Dataset) -> None:
+            if isinstance(origin, Path) and example is None:
+                preferences.remember_file(origin)
+            self.unless_edits_are_lost(lambda: self._document.open(Project.of(dataset, example)))
+
+        def failed(why: Message) -> None:
+            retry = partial(
+                self._ask_reading, origin, reading or Reading(), tr("How to read the file"), partial(self.open, origin)
+            )
+            readable = not isinstance(origin, Path) or origin.is_file()
+            self._banner.show_problem(why, *([(tr("Set how to read it…"), retry)] if readable else []))
+
+        self._read(origin, reading or Reading(), opened, failed)
+
+    def unless_edits_are_lost(self, proceed: Callable[[], object]) -> None:
+        if self._document.is_open and self._document.project.typed_in:
+            question = tr(
+                "The cells and groups edited here are not in the source file. To keep them, cancel and export the data."
+            )
+            confirm(self._window, question, tr("Discard the edits"), proceed)
+        else:
+            proceed()
+
+    def change_reading(self) -> None:
+        source = self._document.project.dataset.source
+        assert source.origin is not None
+        self._ask_reading(source.origin, source.asked, tr("How to read the file"), self.reload)
+
+    def reload(self, reading: Reading | None = None) -> None:
+        source = self._document.project.dataset.source
+        assert source.origin is not None
+        title = Message("Reload") if reading is None else Message("Change the reading")
+        self._read(source.origin, reading or source.asked, partial(self._merge, title, merging.reloaded))
+
+    def add_supplementary_rows(self) -> None:
+        title = tr("Add supplementary rows")
+
+        def chosen(path: Path) -> None:
+            source = self._document.project.dataset.source
+            merge = partial(self._merge, Message("Add supplementary rows"), merging.append_supplementary_rows)
+            # From the same workbook, it is another sheet that is meant.
+            later = (
+                source.sheets[source.sheets.index(str(source.found.sheet)) + 1 :]
+                if source.sheets and path == source.origin
+                else ()
+            )
+            self._ask_reading(
+                path, Reading(sheet=next(iter(later), None)), title, lambda reading: self._read(path, reading, merge)
+            )
+
+        ask_table_file(self._window, title, preferences.usual_folder(), chosen)
+
+    def apply_remedy(self, remedy: Remedy) -> None:
+        if isinstance(remedy.change, Reading):
+            self.reload(remedy.change)
+        else:
+            self._document.edit(remedy.title, partial(edits.apply_remedy, change=remedy.change), slow=True)
+
+    def _merge(self, title: Message, merge: Callable[[Project, Dataset], Project], dataset: Dataset) -> None:
+        self._document.edit(title, lambda project: merge(project, dataset), slow=True)
+
+    def _ask_reading(self, origin: Origin, reading: Reading, title: str, chosen: Callable[[Reading], object]) -> None:
+        dialog = ReadingDialog(self._window, self._document.jobs, origin, reading, title)
+        dialog.chosen.connect(chosen)
+        dialog.open()
+
+    def _read(
+        self,
+        origin: Origin,
+        reading: Reading,
+        done: Callable[[Dataset], object],
+        failed: Callable[[Message], object] | None = None,
+    ) -> None:
+        def work(tick: Tick) -> Dataset:
+            from acpgui.files.reading import read_table  # pandas loads here, off the UI thread
+
+            return read_table(origin, reading, tick)
+
+        self._document.jobs.start("read", Message("Reading…"), work, done, failed)

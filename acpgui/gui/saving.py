@@ -1,0 +1,74 @@
+"""The commands that write tables to files, and what every export shares."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from acpgui import exports
+from acpgui.assets import RESOURCES
+from acpgui.files.records import DataRecords, Records
+from acpgui.files.text_tables import write_csv
+from acpgui.gui import preferences
+from acpgui.gui.clipboard import system_decimal_mark
+from acpgui.gui.dialogs.prompts import ask_destination
+from acpgui.gui.document import Document
+from acpgui.model.messages import Message, tr
+from acpgui.stats.arrays import Tick
+
+
+class Saving:
+    def __init__(self, window: QWidget, document: Document) -> None:
+        self._window, self.document = window, document
+        self._folder: Path | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return any(isinstance(lane, Path) for lane in self.document.jobs.running)
+
+    def proposal(self, ending: str) -> Path:
+        """A name made from the source's, in the folder last written to or else the source's own."""
+        source = self.document.project.dataset.source
+        beside = (
+            source.origin.parent if isinstance(source.origin, Path) and RESOURCES not in source.origin.parents else None
+        )
+        return (self._folder or beside or preferences.usual_folder()) / f"{Path(source.name).stem}-{ending}"
+
+    def write(self, path: Path, work: Callable[[Tick], object], done: Callable[[], object] = lambda: None) -> None:
+        """Each file has its own lane, so one export never stops another."""
+        self._folder = path if path.is_dir() else path.parent
+
+        def finished(_nothing: object) -> None:
+            done()
+            self.document.informed.emit(Message("Saved: {path}", path=path))
+
+        cancelled = partial(self.document.informed.emit, Message("The export was cancelled."))
+        self.document.jobs.start(path, Message("Exporting…"), work, finished, cancelled=cancelled)
+
+    def workbook(self) -> None:
+        result, style, selection = self.document.result, self.document.project.style, self.document.selection
+        assert result is not None
+
+        def chosen(path: Path) -> None:
+            self.write(path, lambda tick: exports.export_workbook(path, result, style, tick, selection))
+
+        ask_destination(self._window, tr("Export the workbook"), self.proposal(f"{result.method}.xlsx"), chosen)
+
+    def table(self, key: str) -> None:
+        result = self.document.result
+        assert result is not None
+        self._csv(tr("Export the table"), key, Records(result, result.outputs[key]))
+
+    def data(self) -> None:
+        dataset = self.document.project.dataset
+        self._csv(tr("Export the data"), "data", DataRecords(dataset.columns, np.arange(len(dataset))))
+
+    def _csv(self, title: str, name: str, records: Records | DataRecords) -> None:
+        source = self.document.project.dataset.source
+
+        def chosen(path: Path) -> None:
+            self.write(path, partial(write_csv, path, records, source, system_decimal_mark()))
+
+        ask_destination(self._window, title, self.proposal(f"{name}.csv"), chosen)

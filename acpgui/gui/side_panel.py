@@ -1,0 +1,85 @@
+"""The tabs on the left: the variables with the method's options, and the style of the figures."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QFrame, QScrollArea, QTabWidget, QVBoxLayout, QWidget
+
+from acpgui.gui import menus
+from acpgui.gui.document import Document
+from acpgui.gui.look import plain_label
+from acpgui.gui.options_form import OptionsForm
+from acpgui.gui.variables import VariablesPanel
+from acpgui.methods import METHODS
+from acpgui.model.messages import Message, Text, tr
+from acpgui.model.style import NOTHING, STYLE_OPTIONS
+from acpgui.model.vocabulary import Kind
+from acpgui.views.encoding import encodable
+
+_ON_THE_TOOLBAR = ("x_axis", "y_axis", "colour")
+_COLUMN_CHOICES = {"marker_size": (Kind.NUMERIC,), "marker_shape": (Kind.CATEGORICAL,)}
+
+
+class SidePanel(QTabWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.variables = VariablesPanel(document)
+        self.method_forms: dict[str, OptionsForm] = {}
+        analysis = QWidget()
+        column = QVBoxLayout(analysis)
+        column.setContentsMargins(6, 6, 6, 6)
+        column.addWidget(self.variables, 1)
+        column.addWidget(plain_label(tr("Options"), bold=True))
+        for key, method in METHODS.items():
+            # What tells a method's variants apart is chosen in the list of methods.
+            form = OptionsForm([option for option in method.options if option.name not in method.variants[0].settings])
+            form.changed.connect(lambda name, value: menus.set_option(document, name, value))
+            self.method_forms[key] = self._added(column, form)
+        self.addTab(analysis, tr("Variables"))
+
+        options = [
+            replace(option, choices={NOTHING: ""}) if option.name in _COLUMN_CHOICES else option
+            for option in STYLE_OPTIONS
+            if option.name not in _ON_THE_TOOLBAR
+        ]
+        style = QWidget()
+        column = QVBoxLayout(style)
+        column.setContentsMargins(6, 6, 6, 6)
+        self.style_forms = []
+        for title, for_variables in ((tr("Individuals"), False), (tr("Variables"), True)):
+            column.addWidget(plain_label(title, bold=True))
+            form = OptionsForm([option for option in options if option.name.startswith("variable") == for_variables])
+            form.changed.connect(lambda name, value: document.restyle(Message("Change the style"), **{name: value}))
+            self.style_forms.append(self._added(column, form))
+            column.addSpacing(10)
+        hints = tr(
+            "Drag a label to move it. Click a variable to colour the map by it, a legend entry to hide its group, "
+            "or a scree bar to keep that many axes. Right-click a figure for more."
+        )
+        column.addWidget(plain_label(hints, wrap=True, muted=True))
+        column.addStretch()
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setWidget(style)
+        self.addTab(scroll, tr("Style"))
+        document.projectChanged.connect(self._refresh)
+        document.resultChanged.connect(self._refresh)
+
+    def _added(self, column: QVBoxLayout, form: OptionsForm) -> OptionsForm:
+        form.refused.connect(self._document.problem)
+        form.refused.connect(self._refresh)
+        column.addWidget(form)
+        return form
+
+    def _refresh(self) -> None:
+        project, result = self._document.project, self._document.result
+        for key, form in self.method_forms.items():
+            form.setVisible(key == project.analysis.method)
+        chosen = result.values if result and self._document.is_current else {}
+        self.method_forms[project.analysis.method].show_settings(project.analysis.settings, chosen)
+        choices: dict[str, dict[Any, Text]] = {
+            name: encodable(result, kinds) for name, kinds in _COLUMN_CHOICES.items()
+        }
+        for form in self.style_forms:
+            form.show_settings(vars(project.style), choices=choices)

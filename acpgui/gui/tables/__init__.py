@@ -1,0 +1,1 @@
+"""The virtual tables of data and of results."""

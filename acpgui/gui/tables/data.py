@@ -1,0 +1,200 @@
+"""The data table: editable cells, under a header that shows and changes each column's role."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyleOptionHeader
+
+from acpgui.files.records import Cell, data_cell
+from acpgui.gui import menus
+from acpgui.gui.document import Document
+from acpgui.gui.look import popup_menu, role_colour, theme, tip
+from acpgui.gui.tables.linked import NUMBER_ALIGNMENT, Index, ItemRole, LinkedModel, LinkedTable, text_ranks
+from acpgui.model.dataset import Column
+from acpgui.model.figure import INK, MUTED
+from acpgui.model.messages import Message, tr
+from acpgui.model.vocabulary import KIND_TITLES, ROLE_EXPLANATIONS, ROLE_TITLES, ROW_ROLE_TITLES, Kind, Role, RowRole
+from acpgui.project import edits
+from acpgui.project.project import Project
+from acpgui.stats.arrays import Floats
+from acpgui.views import palettes
+
+_HORIZONTAL = Qt.Orientation.Horizontal
+
+
+def shown_text(column: Column, row: int) -> str:
+    value = column.values[row]
+    return f"{value:.7g}" if column.kind is Kind.NUMERIC and value % 1 > 0 and abs(value) < 1e7 else column.text(row)
+
+
+class DataModel(LinkedModel):
+    project: Project
+
+    def follow_project(self) -> None:
+        before, self.project = getattr(self, "project", None), self.document.project
+        dataset = self.project.dataset
+        if (
+            before is None
+            or before.dataset.source_rows is not dataset.source_rows
+            or self.width != len(dataset.columns)
+        ):
+            self.reset(len(dataset), len(dataset.columns), np.arange(len(dataset)))
+        elif before.dataset is not dataset or before.analysis is not self.project.analysis:
+            self.repaint()
+            self.headerDataChanged.emit(_HORIZONTAL, 0, self.width - 1)
+
+    def describe(self, record: int, position: int, role: int) -> Any:
+        column, analysis = self.project.dataset.columns[position], self.project.analysis
+        if role == ItemRole.DisplayRole:
+            return shown_text(column, record)
+        if role == ItemRole.EditRole:
+            return column.text(record)
+        if role == ItemRole.TextAlignmentRole:
+            return NUMBER_ALIGNMENT if column.kind is Kind.NUMERIC else None
+        row_role = analysis.row_roles[record]
+        if role == ItemRole.ForegroundRole:
+            if row_role == RowRole.EXCLUDED or analysis.roles[position] is Role.IGNORED:
+                return theme().colour(MUTED)
+            return role_colour(Role.SUPPLEMENTARY) if row_role == RowRole.SUPPLEMENTARY else None
+        if role == ItemRole.FontRole and row_role != RowRole.ACTIVE:
+            font = QFont()
+            font.setItalic(bool(row_role == RowRole.SUPPLEMENTARY))
+            font.setStrikeOut(bool(row_role == RowRole.EXCLUDED))
+            return font
+        if (
+            role in (ItemRole.BackgroundRole, ItemRole.ToolTipRole)
+            and column.kind is Kind.NUMERIC
+            and np.isnan(column.numbers[record])
+        ):
+            unread = record in column.unread
+            if role == ItemRole.BackgroundRole:
+                return theme().colour("#D62728", 0.3) if unread else theme().colour(palettes.GROUPS[1], 0.2)
+            return tip(tr("This is not a number, so it counts as missing.") if unread else tr("Missing value"))
+        return None
+
+    def heading(self, column: int) -> str:
+        return self.project.dataset.columns[column].name
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
+        if section >= (self.width if orientation == _HORIZONTAL else len(self.order)):
+            return None
+        dataset, analysis = self.project.dataset, self.project.analysis
+        if orientation != _HORIZONTAL:
+            if role == ItemRole.DisplayRole:
+                return str(dataset.source_rows[self.order[section]] or "+")
+            return (
+                tip(ROW_ROLE_TITLES[RowRole(analysis.row_roles[self.order[section]])])
+                if role == ItemRole.ToolTipRole
+                else None
+            )
+        column, held = dataset.columns[section], analysis.roles[section]
+        if role == ItemRole.ToolTipRole:
+            return tip(column.title, KIND_TITLES[column.kind], ROLE_EXPLANATIONS[held])
+        return (
+            column.title
+            if role == ItemRole.DisplayRole
+            else str(ROLE_TITLES[held])
+            if role == ItemRole.UserRole
+            else None
+        )
+
+    def flags(self, _index: Index) -> Qt.ItemFlag:
+        return _EDITABLE
+
+    def setData(self, index: Index, value: Any, _role: int = ItemRole.EditRole) -> bool:
+        change = partial(edits.set_cell, row=int(self.order[index.row()]), position=index.column(), text=str(value))
+        self.document.edit(Message("Edit a cell"), change, slow=True)
+        return True
+
+    def cells(self) -> Callable[[int, int], Cell]:
+        columns = self.project.dataset.columns
+        return lambda record, column: data_cell(columns[column], record)
+
+    def sort_keys(self, position: int) -> Callable[[], Floats]:
+        column = self.project.dataset.columns[position]
+        if column.kind is Kind.NUMERIC:
+            return lambda: column.numbers
+        return lambda: np.append(text_ranks(list(column.levels)), np.nan)[column.values]
+
+
+_EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+
+
+class RoleHeader(QHeaderView):
+    """The name, which sorts when clicked, above the role, which opens the column's menu."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(_HORIZONTAL)
+        self._document = document
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 2 * self.fontMetrics().height() + 6)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        option = QStyleOptionHeader()
+        self.initStyleOption(option)
+        option.rect, option.section = rect, section
+        self.style().drawControl(QStyle.ControlElement.CE_HeaderSection, option, painter, self)
+        project, line = self._document.project, rect.adjusted(5, 2, -3, -rect.height() // 2)
+        if section >= len(project.analysis.roles):
+            return
+        ascending = self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
+        arrow = ("↑ " if ascending else "↓ ") if section == self.sortIndicatorSection() else ""
+        role = project.analysis.roles[section]
+        for text, colour in (
+            (arrow + project.dataset.columns[section].title, theme().colour(INK)),
+            (f"{ROLE_TITLES[role]} ▾", role_colour(role)),
+        ):
+            painter.setPen(colour)
+            painter.drawText(
+                line,
+                Qt.AlignmentFlag.AlignVCenter,
+                self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, line.width()),
+            )
+            line.translate(0, line.height())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        position = event.position().toPoint()
+        on_border = self.cursor().shape() == Qt.CursorShape.SplitHCursor
+        if event.button() == Qt.MouseButton.LeftButton and position.y() > self.height() / 2 and not on_border:
+            self._show_menu(position)
+        else:
+            super().mousePressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._show_menu(event.pos())
+
+    def _show_menu(self, position: QPoint) -> None:
+        if (section := self.logicalIndexAt(position)) >= 0:
+            self._document.columnWanted.emit(section)
+            menu = popup_menu(self)
+            menus.add_column_entries(menu, self._document, [section])
+            menu.popup(self.mapToGlobal(QPoint(self.sectionViewportPosition(section), self.height())))
+
+
+class DataTable(LinkedTable):
+    def __init__(self, document: Document) -> None:
+        model = DataModel(document)
+        super().__init__(model, RoleHeader(document))
+        self.setAccessibleName(tr("Data"))
+        document.projectChanged.connect(model.follow_project)
+        document.columnWanted.connect(self._reveal)
+
+    def _reveal(self, column: int) -> None:
+        self.scrollTo(self.linked.index(max(self.rowAt(0), 0), column))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.document.selection.any():
+            menu = popup_menu(self)
+            menus.add_row_entries(menu, self.document)
+            menu.popup(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.currentIndex().isValid():
+            self.linked.setData(self.currentIndex(), "")
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,56 @@
+"""The panel that holds the data table and the result tables."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QStackedWidget, QTabBar
+
+from acpgui.gui.document import Document
+from acpgui.gui.look import combo_box, fill_combo_box, tip, tool_button
+from acpgui.gui.panel import Panel
+from acpgui.gui.tables.data import DataTable
+from acpgui.gui.tables.linked import LinkedTable
+from acpgui.gui.tables.results import ResultTable
+from acpgui.model.messages import tr
+
+
+class TablesPanel(Panel):
+    exportWanted = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.key = "eigenvalues"
+        self.data, self.results = DataTable(document), ResultTable(document)
+        self.tabs, self._pages = QTabBar(), QStackedWidget()
+        self.tabs.setDrawBase(False)
+        for title, page in ((tr("Data"), self.data), (tr("Results"), self.results)):
+            self.tabs.addTab(title)
+            self._pages.addWidget(page)
+        self.chooser = combo_box(tr("Result table"), characters=20)
+        self.chooser.activated.connect(self._choose)
+        self._copy = tool_button("copy", tr("Copy, to paste in a spreadsheet"), lambda: self.table.copy())
+        self._export = tool_button("export", tr("Export this table as CSV…"), self.exportWanted.emit)
+        self.arrange([self.tabs, self.chooser], [self._copy, self._export], self._pages)
+        self.tabs.currentChanged.connect(self._refresh)
+        document.resultChanged.connect(self._refresh)
+
+    @property
+    def table(self) -> LinkedTable:
+        return self.results if self.tabs.currentIndex() else self.data
+
+    def _choose(self) -> None:
+        self.key = self.chooser.currentData()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        result, on_results = self._document.result, self.table is self.results
+        outputs = result.outputs if result else {}
+        if outputs and self.key not in outputs:
+            self.key = next(iter(outputs))
+        fill_combo_box(self.chooser, [(key, table.title) for key, table in outputs.items()], self.key)
+        for index, table in enumerate(outputs.values()):
+            self.chooser.setItemData(index, tip(table.explanation), Qt.ItemDataRole.ToolTipRole)
+        self.chooser.setToolTip(self.chooser.currentData(Qt.ItemDataRole.ToolTipRole) or "")
+        self._pages.setCurrentWidget(self.table)
+        self.chooser.setVisible(on_results)
+        self._export.setEnabled(self._document.is_current or not on_results)
+        self.results.show_table(outputs.get(self.key) if on_results else None)

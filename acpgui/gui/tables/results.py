@@ -1,0 +1,122 @@
+"""The result tables."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+
+from acpgui.files.records import Cell
+from acpgui.gui import menus
+from acpgui.gui.document import Document
+from acpgui.gui.look import add_entry, popup_menu, tip
+from acpgui.gui.tables.linked import NUMBER_ALIGNMENT, ItemRole, LinkedModel, LinkedTable, text_ranks
+from acpgui.model.errors import InputError
+from acpgui.model.messages import Message, number, tr
+from acpgui.model.result import Table
+from acpgui.stats.arrays import Floats, Tick
+
+_MOST_CELLS = 25_000_000
+
+
+class ResultModel(LinkedModel):
+    """Column 0 holds the names."""
+
+    table: Table | None = None
+
+    def show_table(self, table: Table | None) -> bool:
+        """Returns whether it took the place of one with the same shape, whose sorting then still makes sense."""
+        before, self.table = self.table, table
+        if table is None:
+            self.reset(0, 0, None)
+        elif before is None or before.title is not table.title or before.values.shape != table.values.shape:
+            self.reset(len(table.index), 1 + len(table.columns), table.rows)
+        else:
+            self.rows = table.rows
+            self.repaint()
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.width - 1)
+            return True
+        return False
+
+    def describe(self, record: int, column: int, role: int) -> Any:
+        if self.table is None or role not in (ItemRole.DisplayRole, ItemRole.TextAlignmentRole):
+            return None
+        if not column:
+            return self.table.index[record] if role == ItemRole.DisplayRole else None
+        if role == ItemRole.TextAlignmentRole:
+            return NUMBER_ALIGNMENT
+        value = float(self.table.values[record, column - 1])
+        return "" if np.isnan(value) else number(value, self.table.number_format(column - 1))
+
+    def heading(self, column: int) -> str:
+        return "" if self.table is None else str(self.table.columns[column - 1] if column else self.table.index_title)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
+        if self.table is None or orientation != Qt.Orientation.Horizontal or section >= self.width:
+            return None
+        if role == ItemRole.ToolTipRole:
+            return tip(self.table.explanation)
+        return self.heading(section) if role == ItemRole.DisplayRole else None
+
+    def cells(self) -> Callable[[int, int], Cell]:
+        table = self.table
+
+        def cell(record: int, column: int) -> Cell:
+            assert table is not None
+            if not column:
+                return table.index[record]
+            return None if np.isnan(value := float(table.values[record, column - 1])) else value
+
+        return cell
+
+    def sort_keys(self, column: int) -> Callable[[], Floats]:
+        table = self.table
+        assert table is not None
+        return lambda: table.values[:, column - 1] if column else text_ranks(list(table.index))
+
+
+class ResultTable(LinkedTable):
+    def __init__(self, document: Document) -> None:
+        self._model = ResultModel(document)
+        super().__init__(self._model)
+        self.setAccessibleName(tr("Results"))
+        self.verticalHeader().hide()
+
+    def show_table(self, table: Table | None) -> None:
+        """A table is computed, off the UI thread, only now that it is asked for."""
+        if table is None:
+            self.document.jobs.drop("table")
+            self._model.show_table(None)
+            return
+
+        def compute(_tick: Tick) -> Table:
+            if len(table.index) * len(table.columns) > _MOST_CELLS and not table.exported:
+                raise InputError(
+                    Message("This table would have over {limit:,} cells, and is not shown.", limit=_MOST_CELLS)
+                )
+            table.number_format(0)
+            return table
+
+        def fail(why: Message) -> None:
+            self.show_table(None)
+            self.document.problem.emit(why)
+
+        if table is not self._model.table:
+            self.document.jobs.start(
+                "table", Message("Computing…"), compute, self._computed, fail, lambda: self.show_table(None)
+            )
+        else:
+            self.document.jobs.drop("table")
+
+    def _computed(self, table: Table) -> None:
+        if self._model.show_table(table):
+            self.sort_again()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = popup_menu(self)
+        add_entry(menu, tr("Copy"), self.copy)
+        if self._model.rows is not None and self.document.selection.any():
+            menu.addSeparator()
+            menus.add_row_entries(menu, self.document)
+        menu.popup(event.globalPos())

@@ -1,0 +1,123 @@
+"""The toolbar: the choices made most often."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from acpgui.gui.document import Document
+from acpgui.gui.look import combo_box, fill_combo_box, icon, plain_label, tip
+from acpgui.methods import METHODS
+from acpgui.model.messages import Message, quoted, tr
+from acpgui.model.vocabulary import Kind
+from acpgui.project.project import Project
+from acpgui.project.search import find_columns, find_rows
+from acpgui.stats.arrays import Mask
+from acpgui.views.encoding import chosen_colour, encodable
+
+_VARIANTS = [(method, variant) for method in METHODS.values() for variant in method.variants]
+
+
+class Toolbar(QToolBar):
+    def __init__(self, document: Document, actions: Mapping[str, QAction], export_menu: QMenu) -> None:
+        super().__init__(tr("Toolbar"))
+        self._document = document
+        self.setMovable(False)
+        self.toggleViewAction().setVisible(False)
+        self.setIconSize(QSize(18, 18))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.addAction(actions["open"])
+        self.export = QToolButton(text=tr("Export"), icon=icon("export"))
+        self.export.setToolButtonStyle(self.toolButtonStyle())
+        self.export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.export.setMenu(export_menu)
+        self.addWidget(self.export)
+        for name in ("undo", "redo"):
+            self.addAction(actions[name])
+            button = self.widgetForAction(actions[name])
+            assert isinstance(button, QToolButton)
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        self.addSeparator()
+
+        self.method, self.colour = combo_box(tr("Method")), combo_box(tr("Colour"), characters=13)
+        self.axes = combo_box(tr("Horizontal axis")), combo_box(tr("Vertical axis"))
+        for title, box in (
+            (tr("Method"), self.method),
+            (tr("Axes"), self.axes[0]),
+            ("×", self.axes[1]),
+            (tr("Colour"), self.colour),
+        ):
+            label = plain_label(title)
+            label.setContentsMargins(4 if title == "×" else 12, 0, 4, 0)
+            self.addWidget(label)
+            self.addWidget(box)
+        spring = QWidget()
+        spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(spring)
+        self.search = QLineEdit(placeholderText=tr("Find a row"), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr("Find a row"))
+        self.search.setMaximumWidth(200)
+        self.addWidget(self.search)
+
+        self.method.activated.connect(
+            lambda index: document.edit(Message("Change the method"), partial(_with_variant, index))
+        )
+        self.colour.activated.connect(lambda: document.restyle(Message("Colour"), colour=self.colour.currentData()))
+        for side, box in enumerate(self.axes):
+            box.activated.connect(partial(self._choose_axis, side))
+        self.search.returnPressed.connect(self._find)
+        document.projectChanged.connect(self._refresh)
+        document.resultChanged.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        project, result = self._document.project, self._document.result
+        current = METHODS[project.analysis.method].variant(project.analysis.settings)
+        entries = [(index, variant.title) for index, (_, variant) in enumerate(_VARIANTS)]
+        fill_combo_box(self.method, entries, [variant for _, variant in _VARIANTS].index(current))
+        for index, (_, variant) in enumerate(_VARIANTS):
+            self.method.setItemData(index, tip(variant.summary), Qt.ItemDataRole.ToolTipRole)
+        self.method.setToolTip(tip(current.summary))
+        count = result.axes if result else 0
+        for box, axis in zip(self.axes, project.style.plane(count), strict=True):
+            fill_combo_box(box, [(each, str(each + 1)) for each in range(count)], axis)
+            box.setEnabled(count > 1)
+        colour = chosen_colour(result, project.style) if result else None
+        fill_combo_box(self.colour, encodable(result, (Kind.CATEGORICAL, Kind.NUMERIC), colour).items(), colour)
+        self.colour.setEnabled(result is not None)
+
+    def _choose_axis(self, side: int, axis: int) -> None:
+        plane = list(self._document.project.style.plane(self.axes[0].count()))
+        if plane[1 - side] == axis:
+            plane.reverse()
+        plane[side] = axis
+        self._document.restyle(Message("Change the plane"), x_axis=plane[0] + 1, y_axis=plane[1] + 1)
+
+    def _find(self) -> None:
+        document, project, text = self._document, self._document.project, self.search.text()
+
+        def found(rows: Mask) -> None:
+            if document.project.dataset.source_rows is not project.dataset.source_rows:
+                return
+            if rows.any():
+                document.select(rows)
+            elif columns := find_columns(document.project, text):
+                document.columnWanted.emit(columns[0])
+            else:
+                document.informed.emit(Message("No row or variable is named {name}.", name=quoted(text)))
+
+        if text.strip():
+            document.jobs.start("find", Message("Searching…"), partial(find_rows, project, text), found)
+
+
+def _with_variant(index: int, project: Project) -> Project:
+    """Switches method, keeping the settings that both have."""
+    (method, variant), analysis = _VARIANTS[index], project.analysis
+    if method.key == analysis.method and method.variant(analysis.settings) is variant:
+        return project
+    kept = {
+        option.name: analysis.settings[option.name] for option in method.options if option.name in analysis.settings
+    }
+    return project.analysed(replace(analysis, method=method.key, settings=kept | dict(variant.settings)))

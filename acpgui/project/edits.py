@@ -1,0 +1,173 @@
+"""Changes to the data and to the roles. Each gives a new project, or raises InputError and changes nothing."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from acpgui.methods.transforms import transformer
+from acpgui.model.analysis import natural_role
+from acpgui.model.dataset import Column, natural_key, require_numeric, tidy
+from acpgui.model.errors import InputError
+from acpgui.model.messages import Message, quoted, tr
+from acpgui.model.notices import Reassign, Retype, ZeroBlanks
+from acpgui.model.spelling import is_gap, spell
+from acpgui.model.vocabulary import Kind, Role, RowRole
+from acpgui.project.project import Project
+from acpgui.stats.arrays import Integers, Mask
+
+
+def set_role(project: Project, columns: Iterable[int], role: Role) -> Project:
+    dataset = project.dataset
+    columns = list(columns)
+    if role is Role.SUPPLEMENTARY:  # a text column takes part as a category
+        project = retype(
+            project, [at for at in columns if dataset.columns[at].kind in (Kind.TEXT, Kind.DATE)], Kind.CATEGORICAL
+        )
+    return project.analysed(project.analysis.with_role(project.dataset, columns, role))
+
+
+def set_row_role(project: Project, rows: Integers | Mask, role: RowRole) -> Project:
+    return project.analysed(project.analysis.with_row_role(rows, role))
+
+
+def filter_rows(project: Project, column: int, kept_codes: Sequence[int], others: RowRole) -> Project:
+    """Rows of the other levels get the role `others`. A kept level that had no active row comes back whole."""
+    codes, active = project.dataset.columns[column].values, project.analysis.row_roles == RowRole.ACTIVE
+    returning = np.isin(codes, np.setdiff1d(kept_codes, codes[active]))
+    return set_row_role(set_row_role(project, ~np.isin(codes, kept_codes), others), returning, RowRole.ACTIVE)
+
+
+def with_columns(project: Project, columns: Mapping[int, Column]) -> Project:
+    if not columns:
+        return project
+    every = tuple(columns.get(position, column) for position, column in enumerate(project.dataset.columns))
+    return replace(project, dataset=replace(project.dataset, columns=every))
+
+
+def typed_number(text: str, decimal: str) -> float:
+    """What the user typed in a numeric cell; NaN for a gap."""
+    if is_gap(text := tidy(text)):
+        return np.nan
+    if (spelt := spell(text)) is None:
+        raise InputError(Message("{text} is not a number.", text=quoted(text)))
+    return spelt.value(decimal)
+
+
+def set_cell(project: Project, row: int, position: int, text: str) -> Project:
+    column, text = project.dataset.columns[position], tidy(text)
+    if text == column.text(row):
+        return project
+    if column.kind is Kind.NUMERIC:
+        values = column.values.copy()
+        # Nobody types a thousands separator in a cell: a lone point or comma is the decimal mark.
+        values[row] = typed_number(text, "," if "," in text else ".")
+        column = replace(column, values=values, unread={at: cell for at, cell in column.unread.items() if at != row})
+    else:
+        column = _with_level(column, np.array([row]), text)
+    return replace(with_columns(project, {position: column}), typed_in=True)
+
+
+def _with_level(column: Column, rows: Integers | Mask, level: str) -> Column:
+    """Gives some rows a level, and forgets the levels that no row has any more."""
+    levels, codes = column.levels, column.values.copy()
+    known = np.flatnonzero(levels == level)
+    if level and not known.size:
+        levels = np.append(levels, np.array([level], dtype=object))
+    codes[rows] = -1 if not level else known[0] if known.size else len(levels) - 1
+    used = np.flatnonzero(np.bincount(codes + 1)[1:])
+    if column.kind is Kind.CATEGORICAL:
+        used = np.array(sorted(used, key=lambda code: natural_key(levels[code])), dtype=np.intp)
+    recoded = np.full(len(levels) + 1, -1, dtype=np.int32)
+    recoded[used] = np.arange(len(used))
+    return replace(column, values=recoded[codes], levels=levels[used])
+
+
+def rename(project: Project, position: int, name: str) -> Project:
+    column, name, style = project.dataset.columns[position], tidy(name), project.style
+    if name == column.name:
+        return project
+    if not name:
+        raise InputError(Message("A column needs a name."))
+    if name in project.dataset.positions:
+        raise InputError(Message("There is already a column {name}.", name=quoted(name)))
+    followers = {
+        field: name for field in ("colour", "marker_size", "marker_shape") if getattr(style, field) == column.name
+    }
+    hidden = frozenset((name if owner == column.name else owner, level) for owner, level in style.hidden)
+    renamed = replace(column, name=name, source_name=column.source_name or column.name)
+    return with_columns(project, {position: renamed}).restyled(hidden=hidden, **followers)
+
+
+def retype(project: Project, columns: Iterable[int], kind: Kind) -> Project:
+    changed = {
+        at: as_kind(project.dataset.columns[at], kind) for at in columns if project.dataset.columns[at].kind is not kind
+    }
+    if not changed:
+        return project
+    roles = list(project.analysis.roles)
+    for position in changed:
+        if roles[position] is not Role.LABEL:
+            roles[position] = natural_role(kind)
+    return with_columns(project, changed).analysed(replace(project.analysis, roles=tuple(roles)))
+
+
+def as_kind(column: Column, kind: Kind) -> Column:
+    from acpgui.files.reading.columns import build_column, cells_of
+    from acpgui.files.reading.decimals import settle_decimals
+    from acpgui.model.source import Reading
+
+    cells = cells_of(replace(column, values=column.numbers) if column.kind is Kind.NUMERIC else column)
+    settle_decimals([(column.name, cells)], None, Reading())
+    if kind is Kind.NUMERIC and np.isnan(cells.numbers).all():
+        raise InputError(Message("No cell of {name} can be read as a number.", name=quoted(column.name)))
+    return replace(build_column(column.name, cells, kind, column.source_number), source_name=column.source_name)
+
+
+def recode(project: Project, columns: Iterable[int], **changes: Any) -> Project:
+    """Changes the missing codes, the meaning of blanks or the transform of numeric columns."""
+    changed = {}
+    for position in columns:
+        column = project.dataset.columns[position]
+        require_numeric(column)
+        column = changed[position] = replace(column, recoding=replace(column.recoding, **changes))
+        if "transform" in changes:
+            used = column.numbers[project.analysis.row_roles != RowRole.EXCLUDED]
+            transformer(column, used)(used)  # refused now, rather than leaving the window without a result
+    return with_columns(project, changed)
+
+
+def save_as_group(project: Project, rows: Mask, name: str) -> Project:
+    """Names some rows in a category of the user's own, which is added the first time, and colours by it."""
+    dataset, title = project.dataset, tr("Group")
+    if not (name := tidy(name)):
+        raise InputError(Message("A group needs a name."))
+    position = next((at for at, column in enumerate(dataset.columns) if not column.source_number), None)
+    if position is None:
+        while title in dataset.positions:
+            title += "*"
+        others = Column(
+            title, Kind.CATEGORICAL, np.zeros(len(dataset), dtype=np.int32), np.array([tr("Others")], dtype=object)
+        )
+        project, position = add_column(project, others, Role.SUPPLEMENTARY), len(dataset.columns)
+    column = _with_level(as_kind(project.dataset.columns[position], Kind.CATEGORICAL), rows, name)
+    return replace(with_columns(project, {position: column}).restyled(colour=column.name), typed_in=True)
+
+
+def add_column(project: Project, column: Column, role: Role) -> Project:
+    dataset = project.dataset
+    dataset = replace(dataset, columns=(*dataset.columns, column), suggested_roles=(*dataset.suggested_roles, role))
+    return replace(project, dataset=dataset, analysis=replace(project.analysis, roles=(*project.analysis.roles, role)))
+
+
+def apply_remedy(project: Project, change: Retype | Reassign | ZeroBlanks) -> Project:
+    match change:
+        case Retype():
+            project = retype(project, change.columns, change.kind)
+        case Reassign():
+            project = set_role(project, change.columns, change.role)
+        case ZeroBlanks():
+            project = recode(project, change.columns, blanks_are_zero=True)
+    notices = tuple(each for each in project.dataset.notices if each.remedy is None or each.remedy.change is not change)
+    return replace(project, dataset=replace(project.dataset, notices=notices))

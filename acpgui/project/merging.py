@@ -1,0 +1,163 @@
+"""Brings another reading into a project: extra rows, or a newer state of its own source."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from acpgui.model.analysis import Analysis, possible_roles
+from acpgui.model.dataset import Column, Dataset
+from acpgui.model.errors import InputError
+from acpgui.model.messages import Message, Plural, names, quoted
+from acpgui.model.notices import Notice
+from acpgui.model.vocabulary import Kind, Role, RowRole
+from acpgui.project.edits import add_column, as_kind
+from acpgui.project.project import Project
+
+
+def _counterparts(dataset: Dataset, other: Dataset) -> dict[int, int]:
+    """For each column, the position of the other table's column of the same name."""
+    folded = {column.name.casefold(): position for position, column in enumerate(other.columns)}
+    found = {}
+    for position, column in enumerate(dataset.columns):
+        for name in filter(None, (column.source_name, column.name)):
+            if (match := other.positions.get(name, folded.get(name.casefold()))) is not None:
+                found[position] = match
+                break
+    return found
+
+
+def append_supplementary_rows(project: Project, other: Dataset) -> Project:
+    dataset, analysis = project.dataset, project.analysis
+    matches = _counterparts(dataset, other)
+    if Role.LABEL in analysis.roles and Role.LABEL in other.suggested_roles:
+        matches.setdefault(analysis.roles.index(Role.LABEL), other.suggested_roles.index(Role.LABEL))
+    active = analysis.columns(Role.ACTIVE)
+    absent = [dataset.columns[position].name for position in active if position not in matches]
+    if len(absent) > len(active) / 2:
+        raise InputError(
+            Message(
+                "{name} lacks most of the active variables: {columns}.",
+                name=quoted(other.source.name),
+                columns=names(absent),
+            )
+        )
+    columns = tuple(
+        _extended(column, other.columns[matches[position]] if position in matches else None, len(other))
+        for position, column in enumerate(dataset.columns)
+    )
+    added = Plural(
+        "{count:,} supplementary row was added from {name}.",
+        "{count:,} supplementary rows were added from {name}.",
+        len(other),
+        name=quoted(other.source.name),
+    )
+    notices = [Notice(added), *(Notice(each.message, warning=True) for each in other.notices if each.warning)]
+    if absent:
+        notices.append(Notice(Message("The added rows have no {columns}.", columns=names(absent)), warning=True))
+    dataset = replace(
+        dataset,
+        columns=columns,
+        source_rows=np.append(dataset.source_rows, np.zeros(len(other), dtype=np.int32)),
+        source=replace(dataset.source, appended=(*dataset.source.appended, *other.source.files)),
+        notices=(*dataset.notices, *notices),
+    )
+    row_roles = np.full(len(other), RowRole.SUPPLEMENTARY, dtype=np.int8)
+    row_roles[list(other.suspect_rows)] = RowRole.EXCLUDED
+    return replace(
+        project, dataset=dataset, analysis=replace(analysis, row_roles=np.append(analysis.row_roles, row_roles))
+    )
+
+
+def _extended(column: Column, more: Column | None, count: int) -> Column:
+    if more is None:
+        gaps = np.full(count, np.nan if column.kind is Kind.NUMERIC else -1, dtype=column.values.dtype)
+        return replace(column, values=np.append(column.values, gaps))
+    if column.kind is Kind.NUMERIC:
+        more = more if more.kind is Kind.NUMERIC else as_kind(more, Kind.NUMERIC)
+        unread = {**column.unread, **{row + len(column.values): text for row, text in more.unread.items()}}
+        return replace(column, values=np.append(column.values, more.values), unread=unread)
+    more = as_kind(more, Kind.TEXT)
+    codes = {level: code for code, level in enumerate(column.levels)}
+    new = [level for level in dict.fromkeys(more.levels) if level not in codes]
+    codes |= {level: code for code, level in enumerate(new, len(column.levels))}
+    recoded = np.array([*(codes[level] for level in more.levels), -1], dtype=np.int32)
+    levels = np.append(column.levels, np.array(new, dtype=object))
+    return replace(column, values=np.append(column.values, recoded[more.values]), levels=levels)
+
+
+def reloaded(project: Project, fresh: Dataset) -> Project:
+    """The fresh data under the project's choices: columns are matched by name, and rows by label."""
+    old, before = project.dataset, project.analysis
+    matches = _counterparts(old, fresh)
+    columns, roles = list(fresh.columns), list(fresh.suggested_roles)
+    if any(before.roles[position] is Role.LABEL for position in matches):
+        roles = [Role.IGNORED if role is Role.LABEL else role for role in roles]
+    for position, match in matches.items():
+        was, column = old.columns[position], columns[match]
+        if column.kind is not was.kind and column.name not in fresh.source.asked.kinds and was.kind is not Kind.NUMERIC:
+            column = as_kind(column, was.kind)
+        if was.source_name and was.name not in fresh.positions:
+            column = replace(column, name=was.name, source_name=column.name)
+        columns[match] = replace(column, recoding=was.recoding) if column.kind is Kind.NUMERIC else column
+        if before.roles[position] in possible_roles(column) and column.kind is was.kind:
+            roles[match] = before.roles[position]
+    notices = list(fresh.notices)
+    if matches and (
+        gone := [column.name for at, column in enumerate(old.columns) if at not in matches and column.source_number]
+    ):
+        notices.append(
+            Notice(Message("Columns that are no longer there: {columns}.", columns=names(gone)), warning=True)
+        )
+    if project.typed_in:
+        notices.append(
+            Notice(Message("Cells edited here were replaced by the file's. Undo brings them back."), warning=True)
+        )
+    dataset = replace(fresh, columns=tuple(columns), notices=tuple(notices))
+    analysis = replace(before, roles=tuple(roles), row_roles=Analysis.suggested(fresh).row_roles)
+    # Moved labels go by row position, which may have changed.
+    return (
+        _with_rows_of(project, Project(dataset, analysis, replace(project.style, moves={})))
+        if matches
+        else Project.of(fresh)
+    )
+
+
+def _numbered(labels: Iterable[str]) -> Iterator[tuple[str, int]]:
+    seen: Counter[str] = Counter()
+    for label in labels:
+        seen[label] += 1
+        yield label, seen[label]
+
+
+def _with_rows_of(old: Project, new: Project) -> Project:
+    """Carries over what was chosen for rows: their roles, their groups, and the rows added from elsewhere."""
+    added = old.dataset.source_rows == 0
+    own = [(at, column) for at, column in enumerate(old.dataset.columns) if not column.source_number]
+    if own or old.analysis.row_roles[~added].any():
+        known = {
+            key: row for row, key in enumerate(_numbered(old.analysis.row_names(old.dataset, np.flatnonzero(~added))))
+        }
+        former = np.array([known.get(key, -1) for key in _numbered(new.analysis.row_names(new.dataset))])
+        kept = np.where(
+            np.isin(former, [-1, *old.dataset.suspect_rows]), new.analysis.row_roles, old.analysis.row_roles[former]
+        )
+        new = new.analysed(replace(new.analysis, row_roles=kept))
+        for position, column in own:
+            if column.name not in new.dataset.positions:
+                values = np.where(former >= 0, column.values[former], np.nan if column.kind is Kind.NUMERIC else -1)
+                new = add_column(new, replace(column, values=values), old.analysis.roles[position])
+    if not added.any():
+        return new
+    start = int(added.argmax())
+    columns = tuple(
+        replace(
+            column,
+            values=column.values[start:],
+            unread={row - start: text for row, text in column.unread.items() if row >= start},
+        )
+        for column in old.dataset.columns
+    )
+    source = replace(old.dataset.source, name=", ".join(path.name for path in old.dataset.source.appended), origin=None)
+    return append_supplementary_rows(new, Dataset(columns, old.dataset.source_rows[start:], source, old.analysis.roles))

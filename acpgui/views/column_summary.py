@@ -1,0 +1,43 @@
+"""What one column holds, at a glance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from acpgui.model.dataset import Column
+from acpgui.model.messages import Message, Plural, names
+from acpgui.model.vocabulary import Kind
+from acpgui.stats.arrays import Integers
+
+_BINS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSummary:
+    name: str
+    lines: list[Message]
+    counts: Integers  # the heights of its histogram
+
+
+def summarise(column: Column) -> ColumnSummary:
+    lines = [
+        Message(
+            "{count:,} values, {missing:,} missing", count=len(column.values) - column.missing, missing=column.missing
+        )
+    ]
+    if column.kind is not Kind.NUMERIC:
+        counts = np.bincount(column.values + 1, minlength=len(column.levels) + 1)[1:]
+        commonest = np.argsort(-counts, kind="stable")[:_BINS]
+        lines.append(Plural("{count:,} distinct value", "{count:,} distinct values", int(np.count_nonzero(counts))))
+        lines.append(names(column.levels[commonest], len(counts), most=2))
+        return ColumnSummary(column.name, lines, counts[commonest])
+    values = column.numbers[~np.isnan(column.numbers)]
+    if not values.size:
+        return ColumnSummary(column.name, lines, np.zeros(0, dtype=int))
+    low, high = values.min(), values.max()
+    with np.errstate(over="ignore", invalid="ignore"):
+        lines.append(Message("Mean {mean:.5g}, s.d. {deviation:.4g}", mean=values.mean(), deviation=values.std()))
+        bins = min(_BINS, max(5, round(2 * len(values) ** (1 / 3))))
+        places = np.nan_to_num((values - low) / ((high - low) or 1) * bins).clip(0, bins - 1).astype(np.intp)
+    lines.append(Message("From {low:.6g} to {high:.6g}", low=low, high=high))
+    return ColumnSummary(column.name, lines, np.bincount(places, minlength=bins))
