@@ -62,7 +62,7 @@ def export_workbook(
 ) -> None:
     from acpgui.files.excel import Picture, write_workbook
 
-    page, pictures = _WORKBOOK_PAGE, []
+    page, pictures = _WORKBOOK_PAGE, list[Picture]()
     size = round(page.width * 96 / MM_PER_INCH), round(page.height * 96 / MM_PER_INCH)
     for key in (key for key in available_figures(result) if key in MAIN_FIGURES):
         tick(0.03 * len(pictures))

@@ -50,5 +50,5 @@ def run_window(path: Path | None, example: Example | None, headless: Message) ->
         window.opening.open(path)
     elif example is not None:
         window.opening.open_example(example)
-    window.show()
+    window.showMaximized() if window.width() < 1400 else window.show()
     return application.exec()

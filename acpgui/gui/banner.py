@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from acpgui.gui.document import Document
-from acpgui.gui.look import menu_text, plain_label, theme
+from acpgui.gui.look import plain_label, text_button, theme
 from acpgui.model.advice import advice
 from acpgui.model.messages import Message, Plural, Text, tr
 from acpgui.model.notices import Notice
@@ -29,13 +29,11 @@ class Line(QWidget):
         self._colour = colour
         self.label: QLabel = plain_label(text, wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 2, 4, 2)
         row.addWidget(self.label, 1)
-        self.buttons = [QToolButton(text=menu_text(title)) for title, _ in buttons]
-        for button, (_, action) in zip(self.buttons, buttons, strict=True):
-            button.clicked.connect(lambda _checked=False, action=action: action())
+        self.buttons = [text_button(*button) for button in buttons]
+        for button in self.buttons:
             row.addWidget(button)
 
     def paintEvent(self, _event: QPaintEvent) -> None:

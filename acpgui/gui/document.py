@@ -197,7 +197,7 @@ class Document(QObject):
             return
 
         def build(tick: Tick) -> dict[str, Figure]:
-            figures = {}
+            figures: dict[str, Figure] = {}
             for key in keys.intersection(available_figures(result)):
                 tick(len(figures) / len(keys))
                 figures[key] = build_figure(key, result, style)

@@ -94,4 +94,4 @@ class FigureExports:
 
         dialog = QPrintDialog(printer, parent)
         dialog.accepted.connect(lambda: self.document.jobs.start(printer, Message("Printing…"), work, printed))
-        dialog.open()
+        dialog.exec()

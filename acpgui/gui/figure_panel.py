@@ -144,13 +144,11 @@ class FigurePanel(Panel):
         )
 
     def _toggle_group(self, group: tuple[str, str]) -> None:
-        self._document.restyle(
-            Message("Hide or show a group"), hidden=self._document.project.style.hidden ^ {tuple(group)}
-        )
+        self._document.restyle(Message("Hide or show a group"), hidden=self._document.project.style.hidden ^ {group})
 
     def _pin_label(self, label: LabelKey, offset: tuple[float, float]) -> None:
         if (figure := self.figure) is not None:
-            self._document.edit(Message("Move a label"), partial(_pinned, figure, {tuple(label): tuple(offset)}))
+            self._document.edit(Message("Move a label"), partial(_pinned, figure, {label: offset}))
 
     def _show_menu(self, target: Target | None, where: QPoint) -> None:
         document, figure, menu = self._document, self.figure, popup_menu(self)

@@ -69,6 +69,13 @@ def tool_button(icon_name: str, title: Text, action: Callable[[], object]) -> QT
     return button
 
 
+def text_button(title: Text, action: Callable[[], object]) -> QToolButton:
+    button = QToolButton()
+    button.setText(menu_text(title))
+    button.clicked.connect(lambda: action())
+    return button
+
+
 def combo_box(name: Text, characters: int = 0) -> QComboBox:
     """With `characters`, a long entry does not widen it."""
     box = QComboBox()

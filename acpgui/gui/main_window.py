@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 1000)))
+        self.resize((self.screen().availableSize() - QSize(8, 40)).boundedTo(QSize(1600, 1000)))
 
         self.welcome.exampleWanted.connect(self.opening.open_example)
         self.welcome.fileWanted.connect(self.opening.open)

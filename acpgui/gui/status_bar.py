@@ -2,10 +2,10 @@
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
+from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from acpgui.gui.document import Document
-from acpgui.gui.look import plain_label
+from acpgui.gui.look import plain_label, text_button
 from acpgui.model.messages import Message, Plural, tr
 
 _POLL_MS = 120  # work that ends sooner shows no progress bar
@@ -17,7 +17,7 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._document = document
         self.counts, self.activity, self.progress = plain_label(), plain_label(), QProgressBar()
-        self.cancel = QToolButton(text=tr("Cancel"))
+        self.cancel = text_button(tr("Cancel"), document.jobs.cancel)
         self.progress.setFixedSize(160, 14)
         self.progress.setTextVisible(False)
         self.counts.setContentsMargins(6, 0, 0, 0)
@@ -28,7 +28,6 @@ class StatusBar(QStatusBar):
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._show_progress)
         self._show_progress()
-        self.cancel.clicked.connect(document.jobs.cancel)
         document.jobs.changed.connect(self._follow_jobs)
         document.informed.connect(self._inform)
         document.resultChanged.connect(self._count)

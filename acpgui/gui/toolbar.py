@@ -30,7 +30,9 @@ class Toolbar(QToolBar):
         self.setIconSize(QSize(18, 18))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.addAction(actions["open"])
-        self.export = QToolButton(text=tr("Export"), icon=icon("export"))
+        self.export = QToolButton()
+        self.export.setText(tr("Export"))
+        self.export.setIcon(icon("export"))
         self.export.setToolButtonStyle(self.toolButtonStyle())
         self.export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.export.setMenu(export_menu)
@@ -43,7 +45,7 @@ class Toolbar(QToolBar):
         self.addSeparator()
 
         self.method, self.colour = combo_box(tr("Method")), combo_box(tr("Colour"), characters=13)
-        self.axes = combo_box(tr("Horizontal axis")), combo_box(tr("Vertical axis"))
+        self.axes = combo_box(tr("Horizontal axis"), 2), combo_box(tr("Vertical axis"), 2)
         for title, box in (
             (tr("Method"), self.method),
             (tr("Axes"), self.axes[0]),

@@ -41,7 +41,7 @@ class ActiveTable:
             table[np.isnan(table)] = 0
         for rank, transform in self.transformers.items():
             table[rank] = transform(table[rank])
-        for rank in np.flatnonzero(np.isnan(table).any(axis=1)):
+        for rank in np.flatnonzero(np.isnan(table).any(axis=1)).tolist():
             table[rank, np.isnan(table[rank])] = self.columns[rank] @ self.sample.weights
         return table
 

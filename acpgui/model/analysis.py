@@ -33,7 +33,9 @@ class Analysis:
 
     def row_names(self, dataset: Dataset, rows: Integers | None = None) -> RowNames:
         label = dataset.columns[self.roles.index(Role.LABEL)] if Role.LABEL in self.roles else None
-        return RowNames(label, np.arange(len(dataset)) if rows is None else rows)
+        index = dataset.source.index
+        names_rows = label is None if isinstance(index, range) else label is dataset.columns[0]
+        return RowNames(label, np.arange(len(dataset)) if rows is None else rows, index if names_rows else None)
 
     def with_role(self, dataset: Dataset, columns: Iterable[int], role: Role) -> "Analysis":
         """Gives columns a role. The label and the weight pass from their former holder."""

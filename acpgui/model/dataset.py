@@ -30,6 +30,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 
 def tidy(text: str) -> str:
     """Text without padding, line breaks or invisible characters, and with its accents composed."""
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
@@ -87,6 +89,11 @@ class Column:
     @cached_property
     def missing(self) -> int:
         return int(np.count_nonzero(np.isnan(self.numbers) if self.kind is Kind.NUMERIC else self.values < 0))
+
+    def known_complete(self) -> "Column":
+        """For a maker who knows that there is no gap, which saves a pass over the values."""
+        self.__dict__.update(numbers=self.values, missing=0)
+        return self
 
     @property
     def title(self) -> str:
@@ -155,20 +162,26 @@ class RowNames:
 
     label: Column | None
     rows: Integers
+    own_index: Any = None  # of the DataFrame whose rows these are, when it is what names them
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, index: int) -> str:
         row = int(self.rows[index])
-        return (self.label.text(row) if self.label else "") or str(row + 1)
+        return (self.label.text(row) if self.label else "") or str(row + (self.own_index is None))
 
     def __iter__(self) -> Iterator[str]:
         if self.label is None:
-            return map(str, (self.rows + 1).tolist())
+            return map(str, (self.rows + (self.own_index is None)).tolist())
         if self.label.kind is not Kind.NUMERIC and not self.label.missing:
             return iter(self.label.levels[self.label.values[self.rows]])
         return map(self.__getitem__, range(len(self)))
+
+    def for_pandas(self) -> Any:
+        if self.own_index is not None:
+            return self.rows if isinstance(self.own_index, range) else self.own_index[self.rows]
+        return self.rows + 1 if self.label is None else list(self)
 
     def find(self, wanted: Sequence[object]) -> Integers:
         """Every row that bears one of these names."""

@@ -55,7 +55,7 @@ class Table:
         return self.index.rows if isinstance(self.index, RowNames) else None
 
     def frame(self) -> "pd.DataFrame":
-        return _frame(self.values, list(self.index), self.columns)
+        return _frame(self.values, self.index, self.columns)
 
 
 class _Frames(Mapping[str, "pd.DataFrame"]):
@@ -137,7 +137,7 @@ class Result:
         """The coordinates of new rows: a DataFrame or a dataset with the active columns, matched by name."""
         assert self.read_rows is not None
         names, lookup = self.read_rows(new_rows)
-        return _frame(self.project(lookup), list(names), self.outputs["row_coordinates"].columns)
+        return _frame(self.project(lookup), names, self.outputs["row_coordinates"].columns)
 
     def flipped(self, axes: frozenset[int]) -> "Result":
         """The same result with some axes mirrored, in every table alike."""
@@ -159,8 +159,9 @@ class Result:
         )
 
 
-def _frame(values: Floats, index: list[str], columns: Sequence[Text]) -> "pd.DataFrame":
+def _frame(values: Floats, names: Names, columns: Sequence[Text]) -> "pd.DataFrame":
     import pandas as pd
 
+    index = names.for_pandas() if isinstance(names, RowNames) else list(names)
     with language("en"):  # programs rely on these headings
         return pd.DataFrame(values, index=index, columns=[str(column) for column in columns])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from acpgui.model.messages import Joined, Message, quoted
 from acpgui.model.options import Option
@@ -85,6 +85,7 @@ class Source:
     asked: Reading = field(default_factory=Reading)
     found: Reading = field(default_factory=Reading)
     sheets: tuple[str, ...] = ()
+    index: Any = None  # a DataFrame's own, or a range if it has the default one
     appended: tuple[Path, ...] = ()  # the files that gave supplementary rows
 
     @property

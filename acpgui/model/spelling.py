@@ -25,8 +25,11 @@ _DIGITS = {
     for mark, other in (".,", ",.")
 }
 _GAPS = frozenset(
-    ["na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none", "nil", "missing", "unknown", "-", "--", "---", "–", "—", ".", "..", "...", "…", "?", "??", "/", ":", "_", "nd", "n.d.", "n.d", "n/d", "nr", "n.r.", "nc", "n.c.", "nsp", "s.o.", "s/o", "manquant", "manquante", "inconnu", "inconnue", "vide", "(vide)", "(blank)", "abs", "absent", "néant"]
-) | {"non disponible", "non renseigné", "non mesuré", "not available", "not measured", "no data"}
+    {"na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none", "nil", "missing", "unknown"}
+    | {"not available", "not measured", "no data", "(blank)", "-", "--", "---", "–", "—", ".", "..", "...", "…", "?"}
+    | {"??", "/", ":", "_", "nd", "n.d.", "n.d", "n/d", "nr", "n.r.", "nc", "n.c.", "nsp", "s.o.", "s/o", "manquant"}
+    | {"manquante", "inconnu", "inconnue", "vide", "(vide)", "non disponible", "non renseigné", "non mesuré"}
+)
 # Among words, "None", "absent" or "Na" can be real categories.
 GAPS_AMONG_WORDS = frozenset(
     {"NA", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "n.d.", "?", "."}

@@ -64,7 +64,7 @@ class CloudPainter:
     @cached_property
     def _compact(self) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.uint16]]:
         """Positions, and a key for each point: its colour, under bits that decide which of two neighbours shows."""
-        precedence = (np.arange(len(self.mark.x), dtype=np.uint32) % 127 + 1).astype(np.uint16)
+        precedence = np.resize(np.tile(np.arange(1, 128, dtype=np.uint16), 500), len(self.mark.x))
         keys = precedence << 8 | self.mark.colours.astype(np.uint16)
         if self.selected is not None:
             keys |= self.selected.astype(np.uint16) << 15
@@ -114,7 +114,7 @@ class CloudPainter:
     def _colour_table(self, theme: Theme) -> NDArray[np.uint32]:
         """Premultiplied pixels, by density, selection and colour."""
         colours = np.zeros((256, 4))
-        colours[: len(self.mark.palette)] = [theme.colour(name).getRgb() for name in self.mark.palette]
+        colours[: len(self.mark.palette)] = np.array([theme.colour(name).getRgb() for name in self.mark.palette])
         dimming = np.array([1 if self.selected is None else _DIMMED_ALPHA, 1]) * (0.6 if self.mark.hollow else 1)
         channels = (_OPACITIES[:, None, None, None] * dimming[:, None, None] * colours).astype(np.uint32)
         red, green, blue, alpha = channels.reshape(-1, 4).T

@@ -186,4 +186,5 @@ class Drawing:
                     marks.draw_tiles(painter, mark, viewport)
         for mark in frame.plot.marks:
             if isinstance(mark, Bars):
-                marks.draw_bar_texts(painter, mark, viewport, theme)
+                curves = [each for each in frame.plot.marks if isinstance(each, Curve)]
+                marks.draw_bar_texts(painter, mark, curves, viewport, theme)

@@ -59,9 +59,12 @@ def _frame(plot: Plot, area: QRectF, view: View, margins: QMarginsF) -> Frame:
         slanted = widest > max(abs(viewport.scales[0]), 26)
         spacing_across = 1.3 * _NAME_SPACING if slanted else min(widest, 26)
     elif plot.equal_scales:
-        spacing_across = spacing_up = 40.0  # the same step on both, for a square grid
+        spacing_across = spacing_up = min(
+            40.0, min(rect.width(), rect.height()) / 5.5
+        )  # the same step on both, for a square grid
     across = axis_ticks(plot.x, viewport.across, rect.width(), spacing_across)
-    if not plot.x.names and (widest := max((SMALL.width(text) for _, text in across), default=0) + 10) > spacing_across:
+    widest = max((SMALL.width(text) for _, text in across), default=0) + 10
+    if not plot.x.names and len(across) > 1 and widest > abs((across[1][0] - across[0][0]) * viewport.scales[0]):
         across = axis_ticks(plot.x, viewport.across, rect.width(), widest)
     up = axis_ticks(plot.y, viewport.up, rect.height(), spacing_up)
     if slanted:

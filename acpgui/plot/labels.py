@@ -14,7 +14,8 @@ from acpgui.plot.placement import Obstacles, Wishes, leader, place
 from acpgui.plot.viewport import Viewport
 from acpgui.stats.arrays import Floats, Integers, Mask
 
-_HEIGHT = 13.0
+_SMALL_TEXT = 10  # used when not all the labels fit
+_MOST_AT_FULL_SIZE = 120
 _WIDEST = 170.0
 _MOST_SELECTED = 60
 _DENSE = 1500  # points in view, beyond which a label may lie over some
@@ -60,8 +61,7 @@ class Labelling:
 
 
 def label_plot(plot: Plot, viewport: Viewport, selection: Mask | None, pins: Pins) -> Labelling:
-    frame, ranked, in_view = viewport.frame, list[tuple[int, Label]](), 0
-    corner = np.array([frame.left(), frame.top()])
+    ranked, in_view = list[tuple[int, Label]](), 0
     visible = {mark: viewport.inside(mark.x, mark.y) for mark in plot.marks if isinstance(mark, Points | Arrows)}
     dense = sum(map(len, visible.values())) > _DENSE
     for mark, shown in visible.items():
@@ -72,22 +72,36 @@ def label_plot(plot: Plot, viewport: Viewport, selection: Mask | None, pins: Pin
     labels = [label for _, label in sorted(ranked, key=lambda pair: pair[0])]
     if not labels:
         return Labelling(in_view=in_view)
-    anchors = viewport.points(np.array([label.position for label in labels])) - corner
+    obstacles = _obstacles(plot, viewport, visible)
+    placed = _placed(labels, viewport, obstacles, pins) if len(labels) <= _MOST_AT_FULL_SIZE else []
+    if len(placed) < len(labels):
+        small = [
+            replace(label, face=replace(label.face, size=_SMALL_TEXT)) if not label.face.bold else label
+            for label in labels
+        ]
+        placed = max(placed, _placed(small, viewport, obstacles, pins), key=len)
+    return Labelling(placed, in_view)
+
+
+def _placed(labels: Sequence[Label], viewport: Viewport, obstacles: Obstacles, pins: Pins) -> list[Label]:
+    anchors = viewport.points(np.array([label.position for label in labels])) - [
+        viewport.frame.left(),
+        viewport.frame.top(),
+    ]
     wishes = Wishes(
         anchors,
-        np.array([(label.face.width(label.text) + 3, _HEIGHT) for label in labels]),
+        np.array([(label.face.width(label.text) + 3, 1.1 * label.face.size) for label in labels]),
         np.array([label.gap for label in labels]),
         np.array([label.heading for label in labels]),
         np.array([label.may_cover for label in labels]),
         np.array([pins.get(label.key, (np.nan, np.nan)) for label in labels]),
     )
-    boxes, covers = place(wishes, _obstacles(plot, viewport, visible))
-    placed = [
+    boxes, covers = place(wishes, obstacles)
+    return [
         replace(label, offset=QRectF(QPointF(*box[:2] - anchor), QPointF(*box[2:] - anchor)), covers=bool(covering))
         for label, box, anchor, covering in zip(labels, boxes, anchors, covers, strict=True)
         if not np.isnan(box[0])
     ]
-    return Labelling(placed, in_view)
 
 
 def _chosen(mark: Points | Arrows, shown: Integers, selection: Mask | None, pins: Pins) -> list[tuple[int, int]]:
@@ -101,7 +115,7 @@ def _chosen(mark: Points | Arrows, shown: Integers, selection: Mask | None, pins
         if len(members) > count:
             kept = np.argpartition(-priority, count)[:count]
             members, priority = members[kept], priority[kept]
-        return members[np.lexsort((mark.ids[members], -priority))].tolist()  # type: ignore[no-any-return]
+        return members[np.lexsort((mark.ids[members], -priority))].tolist()
 
     candidates = shown[~np.isnan(naming.priority[shown])]
     rank = 0 if naming.essential else 2 if isinstance(mark, Points) and mark.hollow else 3
@@ -124,7 +138,7 @@ def _label(mark: Points | Arrows, at: int, viewport: Viewport, may_cover: bool) 
         face, gap, heading = ITALIC if mark.dashed else PLAIN, 3.5, (14 * x / length, -14 * y / length)
     else:
         face = BOLD if mark.emphasised else ITALIC if mark.hollow else PLAIN
-        gap, heading = marker_radius(mark) * (1 if mark.sizes is None else float(mark.sizes[at])) + 2.5, (0.6, -1.2)
+        gap, heading = marker_radius(mark) * (1 if mark.sizes is None else float(mark.sizes[at])) + 2, (0.6, -1.2)
     return Label(
         (mark.subject, int(mark.ids[at])),
         face.elided(mark.naming.texts[at], min(_WIDEST, viewport.frame.width() / 2)),
@@ -152,7 +166,7 @@ def _obstacles(plot: Plot, viewport: Viewport, visible: Mapping[Points | Arrows,
 
     for mark in plot.marks:
         if isinstance(mark, Points):
-            shown = visible[mark][:100_000]  # they are shuffled, so these cover the same ground as all
+            shown = visible[mark][:30_000]  # they are shuffled, so these cover the same ground as all
             sizes = np.ones(len(shown)) if mark.sizes is None else np.round(mark.sizes[shown] * 4) / 4
             centres = local(np.column_stack([mark.x[shown], mark.y[shown]]))
             for size in [1.0] if mark.sizes is None else np.unique(sizes):

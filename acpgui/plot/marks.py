@@ -1,6 +1,7 @@
 """Draws the marks other than points."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -76,16 +77,30 @@ def draw_bars(painter: QPainter, bars: Bars, viewport: Viewport, theme: Theme, s
         painter.drawRect(bar_rect(bars, at, viewport))
 
 
-def draw_bar_texts(painter: QPainter, bars: Bars, viewport: Viewport, theme: Theme) -> None:
-    """Drawn after every other mark, which would otherwise strike them out."""
+def draw_bar_texts(painter: QPainter, bars: Bars, curves: Sequence[Curve], viewport: Viewport, theme: Theme) -> None:
+    """Above each bar, or inside it where a curve passes there."""
     if not bars.texts or max(map(SMALL.width, bars.texts)) > viewport.scales[0]:
         return
     for at, text in enumerate(bars.texts):
         rect, width = bar_rect(bars, at, viewport), SMALL.width(text)
-        painter.fillRect(
-            QRectF(rect.center().x() - width / 2 - 1, rect.top() - 12.5, width + 2, 11), theme.background(0.8)
-        )
-        SMALL.draw(painter, rect.center().x(), rect.top() - 7, text, theme.colour(INK), 0.5)
+        span = at + np.linspace(-0.5, 0.5, 7) * width / viewport.scales[0]
+        heights = [
+            viewport.y(np.interp(span, curve.points[:, 0], curve.points[:, 1], left=np.nan)) - rect.top()
+            for curve in curves
+        ]
+        above, inside = (min((np.nanmin(np.abs(each - y)) for each in heights), default=np.inf) for y in (-7, 9))
+        if above < 8 and inside > above and rect.height() > 17:
+            light = theme.colour(bars.colours[at]).lightness() > 150 and not theme.dark
+            SMALL.draw(
+                painter,
+                rect.center().x(),
+                rect.top() + 9,
+                text,
+                LIGHT.colour(INK) if light else LIGHT.background(),
+                0.5,
+            )
+        else:
+            SMALL.draw(painter, rect.center().x(), rect.top() - 7, text, theme.colour(INK), 0.5)
 
 
 def draw_tiles(painter: QPainter, tiles: Tiles, viewport: Viewport) -> None:

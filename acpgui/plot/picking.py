@@ -8,7 +8,7 @@ from acpgui.model.figure import Arrows, Bars, Key, Points, Subject
 from acpgui.plot.drawing import Layout
 from acpgui.plot.labels import Label
 from acpgui.plot.viewport import Viewport
-from acpgui.stats.arrays import Integers
+from acpgui.stats.arrays import Floats, Integers
 
 _REACH = 7.0
 
@@ -49,11 +49,11 @@ def _nearest(mark: Points | Arrows, viewport: Viewport, position: QPointF) -> li
         near = np.arange(len(mark.x))
         # The outer half of a shaft; near the origin, all the arrows meet.
         along = np.clip((x * mark.x + y * mark.y) / np.maximum(mark.x**2 + mark.y**2, 1e-300), 0.5, 1)
-        nearest_x, nearest_y = along * mark.x, along * mark.y
+        nearest: tuple[Floats, Floats] = along * mark.x, along * mark.y
     else:
         near = np.flatnonzero((mark.x > x - _REACH / across) & (mark.x < x + _REACH / across))
-        nearest_x, nearest_y = mark.x[near], mark.y[near]
-    distances = np.hypot((nearest_x - x) * across, (nearest_y - y) * up)
+        nearest = mark.x[near], mark.y[near]
+    distances = np.hypot((nearest[0] - x) * across, (nearest[1] - y) * up)
     if not near.size or distances.min() > _REACH:
         return []
     return [(float(distances.min()), (mark.subject, int(mark.ids[near[distances.argmin()]])))]
@@ -73,7 +73,7 @@ def rows_within(layout: Layout, outline: QPolygonF) -> Integers:
         painter.setBrush(Qt.GlobalColor.white)
         painter.drawPolygon(outline, Qt.FillRule.WindingFill)
     stencil = np.frombuffer(image.constBits(), dtype=np.uint8).reshape(height, image.bytesPerLine())
-    rows = [np.empty(0, dtype=np.intp)]
+    rows: list[Integers] = [np.empty(0, dtype=np.intp)]
     for frame in layout.frames:
         viewport, window = frame.viewport, bounds.intersected(frame.viewport.frame)
         if window.isEmpty():

@@ -8,8 +8,8 @@ from acpgui.stats.arrays import Floats, Integers, Mask
 
 LEADER_FROM = 5.0  # a label further than this from its marker gets a leader line
 
-_ANGLES = np.arange(16) * np.pi / 8
-_RINGS = np.array([0.0, 3.0, 9.0, 16.0, 26.0, 40.0, 58.0])
+_ANGLES = np.arange(24) * np.pi / 12
+_RINGS = np.array([0.0, 3.0, 9.0, 16.0, 26.0, 38.0, 52.0, 70.0])
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_RINGS), 1))
 _DISTANCES = np.repeat(_RINGS, len(_ANGLES))
 # Which point of a label's border faces its marker, from its centre, in half sizes.
@@ -18,7 +18,7 @@ _ALONG_LEADER = np.linspace(0.15, 0.95, 6)
 _COVERING = 500.0
 _UNPLACED = 2000.0
 _MOST_RETRIED = 80
-_RETRIES = 5
+_RETRIES = 8
 
 
 class Obstacles:
@@ -66,7 +66,7 @@ def place(wishes: Wishes, obstacles: Obstacles) -> tuple[Floats, Mask]:
     pinned = ~np.isnan(wishes.pinned[:, 0])
     order = np.argsort(~pinned, kind="stable")
     best = latest = options.greedy(order)
-    # Those that fared worst choose first next time. An outcome is kept only if it leaves no label out.
+    # Those that fared worst choose first next time. No outcome may drop a label for a less telling one.
     grievance = np.zeros(count)
     for _ in range(_RETRIES if count <= _MOST_RETRIED else 0):
         regret = options.costs_of(latest) - options.costs.min(axis=1).clip(max=_UNPLACED)
@@ -74,8 +74,7 @@ def place(wishes: Wishes, obstacles: Obstacles) -> tuple[Floats, Mask]:
             break
         grievance += regret
         latest = options.greedy(np.lexsort((-grievance, ~pinned)))
-        if (latest >= 0).all() and options.costs_of(latest).sum() < options.costs_of(best).sum():
-            best = latest
+        best = min(best, latest, key=lambda choices: ((choices < 0).tolist(), options.costs_of(choices).sum()))
     everyone = np.arange(count)
     return np.where(best[:, None] >= 0, options.boxes[everyone, best], np.nan), options.covers[everyone, best]
 
@@ -91,7 +90,7 @@ class _Options:
     """Every place each label could take, with its cost before other labels are considered."""
 
     def __init__(self, wishes: Wishes, obstacles: Obstacles) -> None:
-        self.wishes, self.shape = wishes, obstacles.solid.shape
+        self.wishes, self.solid, self.shape = wishes, obstacles.solid, obstacles.solid.shape
         limits = np.array(self.shape[::-1]) - 1
         anchors, halves = wishes.anchors[:, None], wishes.sizes[:, None] / 2
         reach = (wishes.gaps[:, None] + _DISTANCES)[:, :, None] * _DIRECTIONS
@@ -126,6 +125,7 @@ class _Options:
             + np.where(covered > 0, _COVERING + np.minimum(covered, 300) * 0.3, 0)
         )
         self.costs[~inside | ((covered > 0) & ~wishes.may_cover[:, None])] = np.inf
+        self.costs[far & obstacles.solid[y, x][..., 1:].any(axis=2) & ~wishes.may_cover[:, None]] = np.inf
         self.costs[pinned & inside[:, 0], 0] = -100
         self.covers = covered + crossed > 0
         ranking = np.argsort(self.costs, axis=1, kind="stable")
@@ -141,6 +141,7 @@ class _Options:
         choices = np.full(len(order), -1)
         for label in order.tolist():
             anchor, gap, cells = self.wishes.anchors[label], self.wishes.gaps[label], self.cells[label].tolist()
+            may_cover = self.wishes.may_cover[label]
             for option in self.rankings[label]:
                 left, top, right, bottom = cells[option]
                 if taken[(top + bottom) // 2, (left + right) // 2] or taken[top:bottom, left:right].any():
@@ -155,7 +156,9 @@ class _Options:
                     start, end = line
                     steps = np.arange(0, 1, 1 / np.abs(end - start).max())[:, None]
                     x, y = (start + steps * (end - start)).astype(np.intp).T
-                    if not chosen_by_user and taken[y[1:], x[1:]].any():
+                    # A leader that runs through another marker could be read as that one's.
+                    blocked = taken[y[1:], x[1:]].any() or (not may_cover and self.solid[y[4:], x[4:]].any())
+                    if blocked and not chosen_by_user:
                         continue
                     taken[y, x] = taken[y, x + 1] = True
                 taken[top:bottom, left:right], choices[label] = True, option

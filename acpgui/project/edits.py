@@ -78,7 +78,7 @@ def _with_level(column: Column, rows: Integers | Mask, level: str) -> Column:
     codes[rows] = -1 if not level else known[0] if known.size else len(levels) - 1
     used = np.flatnonzero(np.bincount(codes + 1)[1:])
     if column.kind is Kind.CATEGORICAL:
-        used = np.array(sorted(used, key=lambda code: natural_key(levels[code])), dtype=np.intp)
+        used = np.array(sorted(used, key=lambda code: natural_key(str(levels[code]))), dtype=np.intp)
     recoded = np.full(len(levels) + 1, -1, dtype=np.int32)
     recoded[used] = np.arange(len(used))
     return replace(column, values=recoded[codes], levels=levels[used])

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acpgui.stats.arrays import Columns, Floats, Integers, ratio
+from acpgui.stats.arrays import Columns, Floats, Integers, no_tick, ratio
+from acpgui.stats.blocks import sum_over_blocks
+from acpgui.stats.decomposition import weighted_means
 
 
 def correlations_with_axes(columns: Columns, coordinates: Floats, weights: Floats) -> Floats:
@@ -24,12 +26,12 @@ def correlations_with_axes(columns: Columns, coordinates: Floats, weights: Float
 
 def correlation_matrix(columns: Columns, weights: Floats) -> Floats:
     """(p, p) weighted correlations of complete columns."""
-    means = np.array([column @ weights for column in columns])
-    product = np.zeros((len(columns), len(columns)))
-    for start in range(0, len(weights), 16384):
-        rows = slice(start, start + 16384)
-        block = (np.array([column[rows] for column in columns]) - means[:, None]) * np.sqrt(weights[rows])
-        product += block @ block.T
+
+    def visit(rows: slice, block: Floats) -> Floats:
+        block *= np.sqrt(weights[rows])
+        return block @ block.T
+
+    product = sum_over_blocks(columns, weighted_means(columns, weights), visit, no_tick)
     deviations = np.sqrt(np.diag(product))
     correlations = np.clip(product / np.outer(deviations, deviations), -1, 1)
     np.fill_diagonal(correlations, 1)
@@ -55,7 +57,7 @@ class CategoryPositions:
 
 def group_means(codes: Integers, columns: Columns, weights: Floats) -> tuple[Integers, Floats, Floats]:
     """The m codes that are met, their (m,) total weights and their (m, p) means. A negative code is a gap."""
-    sizes = np.bincount(codes + 1, weights)[1:]
+    sizes = np.bincount(codes + 1, weights)[1:].astype(float)
     met = np.flatnonzero(sizes)
     sums = np.array([np.bincount(codes + 1, column * weights)[1:][met] for column in columns]).T
     return met, sizes[met], sums / sizes[met, None]

@@ -1,13 +1,13 @@
 """The weighted decomposition behind the linear methods (Escofier and Pagès's generalised PCA)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from acpgui.stats.arrays import Columns, Floats, Tick, no_tick
+from acpgui.stats.blocks import sum_over_blocks
 
-_BLOCK_ROWS = 4096
 # A cross-product resolves an eigenvalue to about 1e-16 of the largest: those below this share are computed again.
 _WEAK = 1e-6
 # Below this share of the table's squared magnitude, an eigenvalue is the rounding of the cells themselves.
@@ -43,9 +43,13 @@ class Decomposition:
         count = len(columns[0])
         coordinates, distances = np.empty((self.vectors.shape[1], count)), np.empty(count)
         coefficients = np.ascontiguousarray((self.vectors * self.multipliers[:, None]).T)
-        for rows, block in _centred_blocks(columns, self.means, tick):
-            coordinates[:, rows] = coefficients @ block
-            distances[rows] = self.multipliers**2 @ np.square(block, out=block)
+
+        def place(rows: slice, block: Floats) -> float:
+            np.matmul(coefficients, block, out=coordinates[:, rows])
+            np.matmul(self.multipliers**2, np.square(block, out=block), out=distances[rows])
+            return 0
+
+        sum_over_blocks(columns, self.means, place, tick)
         return coordinates.T, distances
 
 
@@ -66,15 +70,20 @@ def decompose(
     means = weighted_means(columns, row_weights)
     root_weights = np.sqrt(row_weights) if row_weights is not None else None
 
-    def weighted_blocks() -> Iterator[Floats]:
-        for rows, block in _centred_blocks(columns, means, tick):
-            yield block if root_weights is None else np.multiply(block, root_weights[rows], out=block)
+    def cross_product(coefficients: Floats | None = None) -> Floats:
+        def visit(rows: slice, block: Floats) -> Floats:
+            if root_weights is not None:
+                block *= root_weights[rows]
+            block = block if coefficients is None else coefficients @ block
+            return block @ block.T
+
+        return sum_over_blocks(columns, means, visit, tick) * unit
 
     # Equal weights are applied to the small product, which saves a pass over the table.
     unit = 1 / count if row_weights is None else 1.0
     with np.errstate(over="ignore", invalid="ignore"):
         if width <= count:
-            product = _sum_of_products(weighted_blocks()) * unit
+            product = cross_product()
             variances = np.diag(product)
         else:
             table = np.asarray(columns) - means[:, None]
@@ -89,15 +98,14 @@ def decompose(
     if width <= count:
 
         def product_within(basis: Floats) -> Floats:
-            coefficients = (basis * multipliers[:, None]).T
-            return _sum_of_products(coefficients @ block for block in weighted_blocks()) * unit
+            return cross_product((basis * multipliers[:, None]).T)
 
         eigenvalues, vectors = _eigenpairs(product * np.outer(multipliers, multipliers), product_within, rank)
         offsets = (means * multipliers) ** 2 @ vectors**2
     else:
         table *= multipliers[:, None]
-        eigenvalues, vectors = _eigenpairs(table.T @ table, lambda basis: _sum_of_products([(table @ basis).T]), rank)
-        offsets = np.mean((means * multipliers) ** 2)
+        eigenvalues, vectors = _eigenpairs(table.T @ table, lambda basis: (part := table @ basis).T @ part, rank)
+        offsets = np.full(len(eigenvalues), np.mean((means * multipliers) ** 2))
     real = eigenvalues > _NULL * (eigenvalues[0] + offsets)
     real[0] = True
     eigenvalues, vectors = eigenvalues[real], vectors[:, real][:, :axes]
@@ -128,26 +136,6 @@ def orientation(coefficients: Floats) -> Floats:
     sums = coefficients.sum(axis=0)
     firsts = coefficients[(np.abs(coefficients) > tolerance).argmax(axis=0), np.arange(coefficients.shape[1])]
     return np.where(np.where(np.abs(sums) > tolerance, sums, firsts) < 0, -1.0, 1.0)
-
-
-def _centred_blocks(columns: Columns, means: Floats, tick: Tick) -> Iterator[tuple[slice, Floats]]:
-    """Runs of rows as (p, m) arrays that share one buffer, so the table is never copied whole."""
-    count = len(columns[0])
-    buffer = np.empty((len(columns), min(count, _BLOCK_ROWS)))
-    for start in range(0, count, _BLOCK_ROWS):
-        tick(start / count)
-        rows = slice(start, min(start + _BLOCK_ROWS, count))
-        block = buffer[:, : rows.stop - start]
-        if isinstance(columns, np.ndarray):
-            np.subtract(columns[:, rows], means[:, None], out=block)
-        else:
-            for column, mean, line in zip(columns, means, block, strict=True):
-                np.subtract(column[rows], mean, out=line)
-        yield rows, block
-
-
-def _sum_of_products(blocks: Iterator[Floats] | list[Floats]) -> Floats:
-    return np.asarray(sum(block @ block.T for block in blocks))
 
 
 def _eigenpairs(product: Floats, product_within: Callable[[Floats], Floats], rank: int) -> tuple[Floats, Floats]:

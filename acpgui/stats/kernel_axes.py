@@ -6,10 +6,12 @@ import numpy as np
 
 from acpgui.stats.arrays import Floats, Tick, no_tick
 from acpgui.stats.kernels import Kernel
+from acpgui.stats.threads import in_threads
 
-_STRIP_ROWS = 128
+_STRIP_ROWS = 64
 _WHOLE_SPECTRUM_ROWS = 500
-_LEADING_EIGENVALUES = 10
+_LEADING_EIGENVALUES = 12
+_SPARE_EIGENVALUES_ROWS = 4000  # beyond, eigenvalues that only lengthen the scree plot would double the time
 # Below this share of the kernel's largest entry, an eigenvalue is rounding.
 _NULL = 1e-12
 
@@ -56,10 +58,13 @@ def kernel_axes(rows: Floats, kernel: Kernel, axes: int, weights: Floats, tick: 
     count = len(rows)
     left, right = kernel.factors(rows)
     lower = np.zeros((count, count))
-    for start in range(0, count, _STRIP_ROWS):
+
+    def fill_strip(start: int) -> None:
         tick(0.5 * (start / count) ** 2)
         stop = min(start + _STRIP_ROWS, count)
         kernel.fill(left[start:stop], right[:stop], lower[start:stop, :stop])
+
+    in_threads(fill_strip, range(0, count, _STRIP_ROWS))
 
     def times_kernel(vector: Floats) -> Floats:
         return np.asarray(dsymv(1.0, lower.T, vector, lower=0))
@@ -78,7 +83,7 @@ def kernel_axes(rows: Floats, kernel: Kernel, axes: int, weights: Floats, tick: 
         np.multiply(lower, roots, out=lower)
         return np.multiply(lower, roots[:, None], out=lower)
 
-    wanted = max(axes, _LEADING_EIGENVALUES)
+    wanted = max(axes, _LEADING_EIGENVALUES) if count <= _SPARE_EIGENVALUES_ROWS else axes
     if count <= max(_WHOLE_SPECTRUM_ROWS, 4 * wanted):
         values, vectors = np.linalg.eigh(centred_in_place())
         spectrum = values
@@ -95,11 +100,17 @@ def kernel_axes(rows: Floats, kernel: Kernel, axes: int, weights: Floats, tick: 
             product = times_kernel(scaled - weights * scaled.sum())
             return np.asarray(roots * (product - weights @ product))
 
-        operator = LinearOperator((count, count), times_centred, dtype=np.float64)  # type: ignore[call-overload]
+        operator = LinearOperator((count, count), times_centred, dtype=np.float64)
         try:
             # An eigenvalue's error goes as the square of this tolerance.
             values, vectors = eigsh(
-                operator, wanted, which="LA", ncv=3 * wanted, tol=1e-10, maxiter=300, rng=np.random.default_rng(0)
+                operator,
+                wanted,
+                which="LA",
+                ncv=max(3 * wanted, 18),
+                tol=1e-9,
+                maxiter=300,
+                rng=np.random.default_rng(0),
             )
         except ArpackError as error:
             raise DegenerateKernelError from error

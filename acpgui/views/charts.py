@@ -75,7 +75,7 @@ def ranked_bars(result: Result, style: Style, key: str) -> Figure:
         plots.append(
             Plot(
                 Axis(plane.axis_title(axis), 0, 1.06 * values[best[0]] or 1),
-                Axis("", len(best) - 0.4, -0.6, [table.index[at] for at in best]),
+                Axis("", len(best) - 0.4, -0.6, [table.index[at] for at in best.tolist()]),
                 [Bars(subject, ids[best], values[best], colours, horizontal=True), Guide(even, True, palettes.ACCENT)],
                 cell=(0, cell),
             )

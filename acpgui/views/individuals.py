@@ -101,7 +101,7 @@ def cloud(plane: Plane) -> Cloud:
             encoding.colours[members],
             None if encoding.shapes is None else encoding.shapes[members],
             None if encoding.sizes is None else encoding.sizes[members],
-            size=6.0 if len(rows) <= 300 else 4.5 if len(rows) <= 1500 else 3.5,
+            size=6.0 if len(rows) <= 160 else 4.5 if len(rows) <= 1500 else 3.5,
             hollow=hollow,
             naming=naming,
         )

@@ -57,7 +57,8 @@ def _scree(page: Page, result: Result, figure: Figure) -> BarChart:
     page.header([tr("Axis"), tr("Inertia (%)"), tr("Cumulative (%)")])
     for axis, values in enumerate(result.outputs["eigenvalues"].values[:count, 1:3].tolist(), 1):
         page.append([page.cell(str(axis)), *(page.cell(value, number_format="0.00") for value in values)])
-    bars, line = BarChart(gapWidth=40), LineChart()
+    bars: Any = BarChart(gapWidth=40)
+    line = LineChart()
     for chart, column in ((bars, 2), (line, 3)):
         chart.add_data(_column(page, column, 1, count + 1), titles_from_data=True)
         chart.set_categories(_column(page, 1, 2, count + 1))
@@ -72,7 +73,8 @@ def _scree(page: Page, result: Result, figure: Figure) -> BarChart:
 
 
 def _map(page: Page, figure: Figure) -> ScatterChart:
-    plot, chart = figure.plots[0], ScatterChart(scatterStyle="lineMarker")
+    plot = figure.plots[0]
+    chart: Any = ScatterChart(scatterStyle="lineMarker")
     clouds = [mark for mark in plot.marks if isinstance(mark, Points) and mark.subject is Subject.ROW]
     total = sum(len(mark.ids) for mark in clouds)
     keys = [key for legend in figure.legends[:1] if isinstance(legend, Legend) for key in legend.keys if key.group]
@@ -112,10 +114,9 @@ def _map(page: Page, figure: Figure) -> ScatterChart:
 
     # The file format names a point only after its series, so each name is an unseen series of one point.
     for row, name in named if total <= _MOST_NAMED else ():
-        assert chart.legend is not None
         chart.legend.legendEntry = [*chart.legend.legendEntry, LegendEntry(idx=len(chart.series), delete=True)]
         hidden = dict.fromkeys(("showVal", "showCatName", "showLegendKey", "showPercent", "showBubbleSize"), False)
-        series(row, row, name, Marker("none")).dLbls = DataLabelList(showSerName=True, dLblPos="t", **hidden)  # type: ignore[arg-type]
+        series(row, row, name, Marker("none")).dLbls = DataLabelList(showSerName=True, dLblPos="t", **hidden)
 
     _titled(chart, figure)
     chart.width, chart.height = _WIDTH, _HEIGHT

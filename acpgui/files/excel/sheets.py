@@ -94,7 +94,7 @@ class Book:
         # openpyxl keeps each unfinished sheet in a temporary file until the program ends.
         for sheet in self._book.worksheets if error_type else ():
             with suppress(Exception):
-                sheet.close()  # type: ignore[attr-defined]
+                sheet.close()
                 sheet._writer.cleanup()  # type: ignore[attr-defined]
 
     def save(self, stream: BinaryIO) -> None:

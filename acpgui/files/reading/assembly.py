@@ -1,6 +1,7 @@
 """From a grid of cells to a dataset, whatever the format was."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -19,9 +20,12 @@ from acpgui.files.reading.totals import total_rows
 from acpgui.model.dataset import Dataset
 from acpgui.model.messages import Joined, Message, Plural, listing, names, quoted
 from acpgui.model.notices import Notice, Remedy, Retype
+from acpgui.model.progress import stage
 from acpgui.model.source import Reading, Source
 from acpgui.model.vocabulary import Kind, Role
 from acpgui.stats.arrays import Mask, Tick
+
+_ROWS_WORTH_THREADS = 100_000
 
 
 def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
@@ -34,10 +38,7 @@ def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
 
     body = grid.rows(layout.first_data_row, len(grid))
     _require(len(body) > 0, Message("It has a header but no rows of data."), grid)
-    columns = []
-    for position in range(grid.width):
-        tick(0.7 * position / grid.width)
-        columns.append(sort_cells(body.parts(position)))
+    columns = _sorted_columns(body, stage(tick, 0, 0.7))
     census = Census(columns, body.row_numbers)
     keep, skipped = individual_rows(census, header, whole=asked.range is not None and asked.range[-1].isdigit())
     _require(keep.any(), Message("It has a header but no rows of data."), grid)
@@ -62,9 +63,7 @@ def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
     suspects, ragged = misaligned_rows(
         body.field_counts[rows], header_count, columns, row_numbers, grid.found.separator
     )
-    used = [
-        position for position, cells in enumerate(columns) if not np.isnan(cells.numbers[0]) or cells.filled().any()
-    ]
+    used = [position for position, cells in enumerate(columns) if not cells.is_blank()]
     if empty := [headings[position] for position in sorted({*range(grid.width)} - {*used}) if headings[position]]:
         notices.append(Notice(Message("Empty columns were left out: {columns}.", columns=names(empty))))
     _require(len(used) >= 2, Message("It holds a single column, and a table needs at least two."), grid)
@@ -107,6 +106,17 @@ def build_dataset(named: Sequence[tuple[str, Cells, int]], unnamed: Sequence[boo
     return Dataset(tuple(columns), rows, source, roles, notices=tuple(notices))
 
 
+def _sorted_columns(body: Grid, tick: Tick) -> list[Cells]:
+    def sort(position: int) -> Cells:
+        tick(position / body.width)
+        return sort_cells(body.parts(position))
+
+    if len(body) < _ROWS_WORTH_THREADS:
+        return list(map(sort, range(body.width)))
+    with ThreadPoolExecutor(2) as pool:  # numpy joins the runs of numbers while Python sees to the words
+        return list(pool.map(sort, range(body.width)))
+
+
 def _require(holds: bool | np.bool_, problem: Message, grid: Grid) -> None:
     if not holds:
         raise NoTableError(Joined(" ", [problem, *(notice.message for notice in grid.notices)]))
@@ -143,7 +153,7 @@ def _layout_notices(grid: Grid, layout: Layout, header_row: int, asked: Reading)
     notices = []
     top = layout.header.start if layout.header else layout.first_data_row
     if top:
-        message = Plural("Row {rows} stands above the table and was skipped.",
+        message: Message = Plural("Row {rows} stands above the table and was skipped.",
                          "Rows {rows} stand above the table and were skipped.",
                          top, rows=listing(grid.row_numbers[:top], top))  # fmt: skip
         notices.append(Notice(message))

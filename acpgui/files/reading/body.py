@@ -25,13 +25,12 @@ class Census:
         self.filled, self.numbers, self.stray_words = np.zeros((3, count), dtype=np.int32)
         complete = 0  # columns with a number on every row need no counting
         for cells in columns:
-            has_number = ~np.isnan(cells.numbers)
-            numbers = np.count_nonzero(has_number)
-            if numbers == count:
+            if cells.complete:
                 complete += 1
                 self.numeric.append(cells)
                 continue
-            words = cells.words()
+            has_number, words = ~np.isnan(cells.numbers), cells.words()
+            numbers = np.count_nonzero(has_number)
             self.filled += cells.filled()
             if numbers > np.count_nonzero(words):
                 self.numeric.append(cells)
@@ -102,7 +101,9 @@ def _start_of_notes(census: Census, end: int) -> int:
             is_note = census.after_gap(row) or _is_note(census, row)
         elif sparse and census.numbers[row] <= 1:
             first = next((text for text in census.texts(row) if text), "")
-            is_note = bool(_NOTE.match(first)) or (census.after_gap(row) and (typical >= 5 or not census.numbers[row]))
+            is_note = bool(_NOTE.match(first)) or (
+                census.after_gap(row) and bool(typical >= 5 or not census.numbers[row])
+            )
         else:
             break
         if is_note:
@@ -115,6 +116,6 @@ def _is_note(census: Census, row: int) -> bool:
     if census.stray_words[row] or not census.textual or not all(cells.text(row) for cells in census.textual[:2]):
         return True
     text = census.textual[0].text(row)
-    others = [census.textual[0].text(other) for other in np.flatnonzero(census.numbers[:200])]
+    others = [census.textual[0].text(other) for other in np.flatnonzero(census.numbers[:200]).tolist()]
     longest = max(map(len, others), default=0)
     return len(text) > 1.5 * longest + 2 or (bool(_NOTE.match(text)) and not any(map(_NOTE.match, others)))

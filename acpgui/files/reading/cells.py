@@ -21,17 +21,23 @@ PLAIN_LINES = {
 # A mark that cannot be separating thousands.
 _PROOF = {mark: re.compile(rf"[{mark}](?![0-9]{{3}}\n)|(?:[0-9]{{4}}|(?<![0-9])0)[{mark}]") for mark in ".,"}
 _PROBE = 200
+_NO_TEXTS, _NO_WORDS = np.empty(0, dtype=object), np.empty(0, dtype=bool)
 
 
 @dataclass(eq=False)
 class Cells:
     numbers: Floats  # NaN where there is none
     codes: Integers | None = None  # each cell's position in `texts`, -1 for a blank or a bare number
-    texts: Objects = field(default_factory=lambda: np.empty(0, dtype=object))
-    is_word: Mask = field(default_factory=lambda: np.empty(0, dtype=bool))  # for each text: neither number nor gap
+    texts: Objects = field(default_factory=lambda: _NO_TEXTS)
+    is_word: Mask = field(default_factory=lambda: _NO_WORDS)  # for each text: neither number nor gap
     spellings: dict[int, Spelt] = field(default_factory=dict)  # by position in `texts`
-    marks: Counter[str] = field(default_factory=Counter)  # the decimal marks that its numbers prove
+    marks: dict[str, int] = field(default_factory=dict)  # the decimal marks that its numbers prove, counted
     unit: str = ""
+    complete: bool = False  # known to be all numbers
+
+    @property
+    def mark(self) -> str | None:
+        return max(self.marks, key=self.marks.__getitem__, default=None)
 
     @property
     def undecided(self) -> list[int]:
@@ -40,6 +46,9 @@ class Cells:
 
     def words(self) -> Mask:
         return np.zeros(len(self.numbers), bool) if self.codes is None else np.append(self.is_word, False)[self.codes]
+
+    def is_blank(self) -> bool:
+        return bool(np.isnan(self.numbers[0]) and not self.text(0) and not self.filled().any())
 
     def filled(self) -> Mask:
         return ~np.isnan(self.numbers) if self.codes is None else ~np.isnan(self.numbers) | (self.codes >= 0)
@@ -51,7 +60,9 @@ class Cells:
 
     def take(self, rows: slice | Integers) -> "Cells":
         codes = None if self.codes is None else self.codes[rows]
-        return Cells(self.numbers[rows], codes, self.texts, self.is_word, self.spellings, self.marks, self.unit)
+        return Cells(
+            self.numbers[rows], codes, self.texts, self.is_word, self.spellings, self.marks, self.unit, self.complete
+        )
 
     def read_with(self, mark: str) -> None:
         """Gives the spelt numbers their value, with `mark` as the decimal mark wherever both could be."""
@@ -67,13 +78,18 @@ def sort_cells(parts: Sequence[Part]) -> Cells:
     pieces = [_split(part, marks) for part in parts]
     numbers = pieces[0][0] if len(pieces) == 1 else np.concatenate([piece[0] for piece in pieces])
     if not any(len(texts) for _, _, texts in pieces):
-        return Cells(numbers, marks=marks)
+        with np.errstate(over="ignore", invalid="ignore"):
+            total = numbers.sum()
+        if np.isfinite(total) or not np.isinf(numbers).any():
+            return Cells(numbers, marks=marks, complete=bool(np.isfinite(total)))
     codes, row, known = np.full(len(numbers), -1, dtype=np.int32), 0, 0
     for values, part_codes, texts in pieces:
         if part_codes is not None:
             codes[row : row + len(values)] = np.where(part_codes < 0, -1, part_codes + known)
         row, known = row + len(values), known + len(texts)
     texts = np.concatenate([piece[2] for piece in pieces])
+    if (infinite := np.isinf(numbers)).any():
+        numbers, codes[infinite], texts = np.where(infinite, np.nan, numbers), len(texts), np.append(texts, "inf")
     if len(pieces) > 1 and len(texts) <= 200_000:
         merged, texts = pd.factorize(texts)
         codes = np.append(merged, -1).astype(np.int32)[codes]
@@ -98,7 +114,7 @@ def _spell_texts(cells: Cells) -> None:
         }
     cells.spellings = spellings
     cells.is_word[:] = [at not in spellings and not is_gap(text) for at, text in enumerate(cells.texts)]
-    cells.marks.update(spelt.mark for spelt in spellings.values() if spelt.mark)
+    cells.marks = Counter(cells.marks) + Counter(spelt.mark for spelt in spellings.values() if spelt.mark)
     cells.read_with(".")
 
 
@@ -110,23 +126,17 @@ def _are_fractions(stored: Floats, typed: Iterable[Spelt]) -> bool:
 
 def _split(part: Part, marks: Counter[str]) -> tuple[Floats, Integers | None, Objects]:
     """A run's bare numbers, the position of each other cell among its texts, and those texts."""
-    no_texts = np.empty(0, dtype=object)
     if part.dtype != object:
-        if not np.isinf(part).any():
-            return part, None, no_texts
-        part = np.array([str(value) if np.isinf(value) else value for value in part.tolist()], dtype=object)
-    types = set(map(type, part))
-    if str not in types:
-        return _split(part.astype(float), marks)
+        return part, None, _NO_TEXTS
     numbers = np.full(len(part), np.nan)
-    if types != {str}:
-        is_text = np.array([type(cell) is str for cell in part])
+    if pd.api.types.infer_dtype(part, skipna=False) != "string":
+        is_text = np.array([type(cell) is str for cell in part], dtype=bool)
         numbers[~is_text] = part[~is_text].astype(float)
+        if not is_text.any():
+            return numbers, None, _NO_TEXTS
         part = np.where(is_text, part, "")
-        if (infinite := np.isinf(numbers)).any():
-            part[infinite], numbers[infinite] = "inf", np.nan
     if (bare := _bare_numbers(part, marks)) is not None:
-        return np.where(np.isnan(bare), numbers, bare), None, no_texts
+        return np.where(np.isnan(bare), numbers, bare), None, _NO_TEXTS
     if len(part) > 20 * _PROBE and len(set(part[:: len(part) // (5 * _PROBE)])) >= 5 * _PROBE:
         codes, texts = np.arange(len(part)), part
     else:

@@ -28,7 +28,7 @@ def holds_numbers(cells: Cells) -> bool:
     if words > max(2, numbers / 3):
         texts = cells.texts[cells.codes[is_word][:200]]
         # Error cells and values under a detection limit can be many.
-        return numbers > 0 and bool(np.mean([text[0] in "<>#" for text in texts]) > 0.9)
+        return bool(numbers > 0 and np.mean([text[0] in "<>#" for text in texts]) > 0.9)
     spelt = [cells.texts[at] for at, _ in zip(cells.spellings, range(200), strict=False)]
     # Leading zeros, as in 00123 and postcodes, make a code; so do more digits than a number keeps.
     padded = any(map(_PADDED_CODE.fullmatch, spelt)) and len({len(text) for text in spelt}) == 1
@@ -40,7 +40,8 @@ def build_column(name: str, cells: Cells, kind: Kind | None, source_number: int 
     """With no `kind`, the cells are known not to be numbers, and decide between the other kinds."""
     if kind is Kind.NUMERIC:
         if cells.codes is None:
-            return Column(name, kind, cells.numbers, source_number=source_number)
+            column = Column(name, kind, cells.numbers, source_number=source_number)
+            return column.known_complete() if cells.complete else column
         rows = np.flatnonzero(cells.words())
         unread = dict(zip(rows.tolist(), cells.texts[cells.codes[rows]], strict=True))
         return Column(name, kind, cells.numbers, unread=unread, source_number=source_number)
@@ -86,7 +87,7 @@ def _levels(cells: Cells, distinct: bool) -> tuple[Integers, Objects]:
     used[used] = [text not in gaps for text in met]
     positions, levels = pd.factorize(texts[used])
     if len(levels) <= MOST_LEVELS:
-        order = np.array(sorted(range(len(levels)), key=lambda at: natural_key(levels[at])), dtype=np.intp)
+        order = np.array(sorted(range(len(levels)), key=lambda at: natural_key(str(levels[at]))), dtype=np.intp)
         positions, levels = np.argsort(order)[positions], levels[order]
     recoded = np.full(len(texts) + 1, -1, dtype=np.int32)
     recoded[:-1][used] = positions

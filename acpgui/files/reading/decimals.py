@@ -19,12 +19,12 @@ def settle_decimals(
     columns: Sequence[tuple[str, Cells]], separator: str | None, asked: Reading
 ) -> tuple[str, list[Notice]]:
     """Reads each numeric column with the mark it proves; failing that, with the table's. Returns the table's mark."""
-    votes = Counter(cells.marks.most_common(1)[0][0] for _, cells in columns if cells.marks)
+    votes = Counter(cells.mark for _, cells in columns if cells.mark)
     open_columns = [(name, cells) for name, cells in columns if not cells.marks and cells.undecided]
     mark = asked.decimal or (votes.most_common(1)[0][0] if votes else _likelier_mark(open_columns, separator))
     doubtful, strays, mixed = [], [], []
     for name, cells in columns:
-        own = cells.marks.most_common(1)[0][0] if cells.marks else mark
+        own = cells.mark or mark
         cells.read_with(own)
         grouped = [at for at in cells.undecided if _OTHER[own] in cells.texts[at]]
         if len(cells.marks) > 1:
@@ -42,7 +42,7 @@ def settle_decimals(
         remedy = Remedy(other, replace(asked, decimal=_OTHER[mark]))
         notices.append(Notice(_two_ways(doubtful, mark), remedy, warning=not votes))
     if strays:
-        notices.append(Notice(_two_ways(strays, strays[0][1].marks.most_common(1)[0][0]), warning=True))
+        notices.append(Notice(_two_ways(strays, strays[0][1].mark or mark), warning=True))
     if mixed:
         notices.append(
             Notice(Message("Both points and commas were read as decimal marks in {columns}.", columns=names(mixed)))
@@ -53,7 +53,8 @@ def settle_decimals(
 def _two_ways(columns: Sequence[tuple[str, Cells, int]], mark: str) -> Message:
     _, cells, at = columns[0]
     return Message(
-        "Numbers such as {text} can be read two ways, as thousands or as decimals. It was taken as {value}, in {columns}.",
+        "Numbers such as {text} can be read two ways, as thousands or as decimals. "
+        "It was taken as {value}, in {columns}.",
         text=quoted(cells.texts[at]),
         value=plain_number(cells.spellings[at].value(mark)),
         columns=names(name for name, _, _ in columns),

@@ -27,15 +27,18 @@ def from_frame(frame: pd.DataFrame) -> Dataset:
     if all(dtype == np.float64 for dtype in set(dtypes)):
         # One array, without pandas's cost for each column.
         table = frame.to_numpy().T
-        columns = (
-            [Cells(line) for line in table] if np.isfinite(table.sum()) else [sort_cells([line]) for line in table]
-        )
+        with np.errstate(over="ignore", invalid="ignore"):
+            complete = np.isfinite(np.einsum("ij->i", table)).tolist()
+        columns = [
+            Cells(line, complete=True) if whole else sort_cells([line])
+            for line, whole in zip(table, complete, strict=True)
+        ]
     else:
         columns = [_cells(series) for _, series in frame.items()]
     labelled = not frame.index.equals(pd.RangeIndex(len(frame)))
     if labelled:
-        headings.insert(0, tidy(str(frame.index.name or "")))
-        columns.insert(0, sort_cells([np.array([str(label) for label in frame.index], dtype=object)]))
+        headings.insert(0, tidy(str(frame.index.name or "(index)")))
+        columns.insert(0, _cells(frame.index.to_flat_index().to_series()))
         dtypes.insert(0, None)
     titles, _ = distinct_names(headings, range(1, len(headings) + 1))
     kinds = {
@@ -43,11 +46,11 @@ def from_frame(frame: pd.DataFrame) -> Dataset:
         for title, dtype in zip(titles, dtypes, strict=True)
         if isinstance(dtype, pd.CategoricalDtype)
     }
-    if labelled:
+    if labelled and columns[0].codes is not None:
         kinds[titles[0]] = Kind.TEXT
     named = list(zip(titles, columns, strict=True))
     _, doubts = settle_decimals([(title, cells) for title, cells in named if cells.spellings], None, Reading())
-    source = Source("DataFrame", asked=Reading(kinds=kinds))
+    source = Source("DataFrame", asked=Reading(kinds=kinds), index=frame.index if labelled else range(len(frame)))
     dataset = build_dataset([(title, cells, 0) for title, cells in named], [False] * len(named), source)
     roles = dataset.suggested_roles
     if labelled:
@@ -58,7 +61,7 @@ def from_frame(frame: pd.DataFrame) -> Dataset:
 def _cells(series: "pd.Series[Any]") -> Cells:
     if series.dtype.kind in "fiu":
         return sort_cells([series.to_numpy(dtype=float, na_value=np.nan)])
-    cells = np.where(series.notna(), series.astype(object), None)
+    cells = np.where(series.notna(), series.astype(object), np.array(None))
     if not set(map(type, cells)) <= {str, float, type(None)}:
         cells = np.array([plain_cell(cell) for cell in cells], dtype=object)
     return sort_cells([cells])

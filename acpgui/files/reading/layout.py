@@ -1,5 +1,6 @@
 """Finds where the header ends and the data begins, from the first rows of a grid."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,9 +11,10 @@ from acpgui.model.dataset import Objects, plain_number, tidy
 from acpgui.model.spelling import DATE, is_gap, spell
 from acpgui.stats.arrays import Floats
 
-_HEAD_CELLS = 30_000
+_HEAD_CELLS = 6_000
 _JUDGED_COLUMNS = 150
 _MOST_HEADER_ROWS = 4
+_BARE = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]+|,(?![0-9]{3}$)[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -30,14 +32,15 @@ class _Head:
     """The first rows, with each cell seen as a number, a word or nothing."""
 
     def __init__(self, grid: Grid) -> None:
-        cells = grid.rows(0, int(np.clip(_HEAD_CELLS // grid.width, 40, 300))).cells()
+        cells = grid.rows(0, int(np.clip(_HEAD_CELLS // grid.width, 60, 300))).cells()
         used = (column for column in range(grid.width) if any(cell not in (None, "") for cell in cells[:, column]))
         cells = cells[:, [column for column, _ in zip(used, range(_JUDGED_COLUMNS), strict=False)]]
-        self.texts: Objects = np.frompyfunc(cell_text, 1, 1)(cells)
-        self.values: Floats = np.frompyfunc(_value, 2, 1)(cells, self.texts).astype(float)
+        self.texts: Objects = np.vectorize(cell_text, [object])(cells)
+        self.values: Floats = np.vectorize(_value, [float])(cells, self.texts)
         self.filled = self.texts != ""
         self.numbers = ~np.isnan(self.values)
-        self.words = self.filled & ~self.numbers & ~np.frompyfunc(_is_no_word, 1, 1)(self.texts).astype(bool)
+        self.words = self.filled & ~self.numbers
+        self.words[self.words] = [not _is_no_word(text) for text in self.texts[self.words]]
         self.row_numbers = grid.row_numbers[: len(cells)]
         counts = self.filled.sum(axis=1)
         # The width that most cells live in: titles and notes are narrow, however many there are.
@@ -61,6 +64,8 @@ class _Head:
 def _value(cell: object, text: str) -> float:
     if isinstance(cell, float | int):
         return cell
+    if _BARE.fullmatch(text):
+        return float(text.replace(",", "."))
     spelt = spell(text)
     return spelt.value(".") if spelt else np.nan
 
@@ -72,7 +77,7 @@ def _is_no_word(text: str) -> bool:
 
 def find_layout(grid: Grid) -> Layout:
     head = _Head(grid)
-    if not head.is_data.any():
+    if not head.is_data.any() or (head.is_data.sum() == 1 and head.numeric.mean() < 0.3 and head.is_data[0]):
         return _layout_of_words(head)
     heading, start, stop = _main_stretch(head)
     data = [row for row in range(start, stop) if head.is_data[row]]

@@ -36,7 +36,7 @@ def misaligned_rows(
     expected = header_count or usual
     if separator != "," and np.mean(counts[counts > 0] == usual) > 0.9:
         expected = max(expected, usual)  # columns with no name
-    long = np.flatnonzero(sum((cells.filled() for cells in columns[expected:]), np.zeros(len(counts))))
+    long = np.flatnonzero(sum(cells.filled() for cells in columns[expected:]))
     if len(long) > max(2, 0.3 * len(counts)):
         raise InputError(
             Message(
@@ -56,7 +56,7 @@ def misaligned_rows(
             expected=expected,
         )
         notices.append(Notice(message, warning=True))
-    used = max((position + 1 for position, cells in enumerate(columns[:expected]) if cells.filled().any()), default=0)
+    used = max((position + 1 for position, cells in enumerate(columns[:expected]) if not cells.is_blank()), default=0)
     if (short := np.flatnonzero((counts > 0) & (counts < min(used, usual)))).size:
         message = Plural(
             "Line {rows} has too few fields, or was cut short. Its last cells count as missing.",

@@ -63,6 +63,8 @@ def suggest_roles(columns: Sequence[Column], unnamed: Sequence[bool]) -> tuple[t
 
 
 def _is_identifier(column: Column, first: bool, unnamed: bool) -> bool:
+    if not first and column.values.item(0) % 1 > 0:
+        return False
     name = _WORD_BREAK.sub(" ", column.name).strip().lower()
     code, year, serial = _CODE_NAME.fullmatch(name), _YEAR_NAME.fullmatch(name), _SERIAL_NAME.fullmatch(name)
     if not (code or year or serial or first):

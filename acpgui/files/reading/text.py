@@ -25,9 +25,9 @@ from acpgui.model.source import Reading
 from acpgui.model.spelling import spell
 from acpgui.stats.arrays import Tick
 
-_HEAD_BYTES = 1 << 17
+_HEAD_BYTES = 1 << 16
 _HEAD_LINES = 40
-_CHUNK_BYTES = 1 << 22
+_CHUNK_BYTES = 6 << 20
 _WORKERS = min(4, os.cpu_count() or 1)
 _NOT_TEXT = Message("It is neither a workbook nor text that holds a table.")
 
@@ -171,7 +171,7 @@ class _ChunkReader:
         """Learns from the lower half of the first lines which columns hold bare numbers."""
         assert first.field_counts is not None
         lower = first.take(slice(len(first.row_numbers) // 2, None))
-        marks = sum((sort_cells([part]).marks for part in lower.columns[:100] if len(part)), Counter[str]())
+        marks = Counter(mark for part in lower.columns[:100] if len(part) and (mark := sort_cells([part]).mark))
         decimal = marks.most_common(1)[0][0] if marks else "."
 
         def is_bare(lines: str) -> bool:
@@ -187,7 +187,7 @@ class _ChunkReader:
         if self.dialect.wrapped:
             chunk, codec = self.dialect.unwrapped(chunk.decode(codec)).encode(), "utf-8"
         try:
-            frame = pd.read_csv(
+            frame: pd.DataFrame = pd.read_csv(  # type: ignore[call-overload]  # the stubs refuse numbered columns
                 io.BytesIO(chunk),
                 sep=r"\s+" if self.dialect.separator == " " else self.dialect.separator,
                 header=None,
@@ -198,12 +198,12 @@ class _ChunkReader:
                 keep_default_na=False,
                 na_values={at: ["", "NA"] for at in range(self.width) if at not in self.as_text},
                 skip_blank_lines=False,
-                skipinitialspace=True,
+                skipinitialspace=b'"' in chunk and b' "' in chunk,  # it slows pandas, and matters only before quotes
                 low_memory=False,
             )
         except (pd.errors.ParserError, pd.errors.EmptyDataError):
             frame = pd.DataFrame()
-        columns = [series.to_numpy() for _, series in frame.items()]
+        columns = [np.asarray(series.array) for _, series in frame.items()]
         if len(columns) != self.width or b"\0" in chunk or any(part.dtype == bool for part in columns):
             return _typed_block(chunk.decode(codec), self.dialect)  # irregular lines are read as typed
         columns = [part if part.dtype == object else part.astype(float, copy=False) for part in columns]
@@ -216,7 +216,7 @@ def _in_parallel(reader: _ChunkReader, stream: BinaryIO) -> Iterator[tuple[Block
         # pandas has a cost for each column of each chunk, so a wide table takes larger ones.
         for chunk in _chunks(stream, max(_CHUNK_BYTES, 2000 * reader.width)):
             waiting.append(pool.submit(reader, chunk))
-            if len(waiting) > _WORKERS:
+            if len(waiting) > 3 * _WORKERS:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

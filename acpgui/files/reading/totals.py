@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ _TOTAL = re.compile(
     r"(?![^\W_])",
     re.IGNORECASE,
 )
-_Statistic = Callable[[Floats], float]
+_Statistic = Callable[[Floats], Any]
 _SUMS: list[_Statistic] = [np.sum, np.mean]
 _OTHER_STATISTICS: dict[re.Pattern[str], list[_Statistic]] = {
     re.compile(r"m[ée]diane?", re.IGNORECASE): [np.median],
@@ -108,9 +109,7 @@ def _rounding(value: float) -> float:
 def total_columns(columns: Sequence[Column]) -> list[int]:
     """The columns named as a total that equal the sum or the mean of a run of other numeric columns."""
     numeric = [position for position, column in enumerate(columns) if column.kind is Kind.NUMERIC]
-    named = [
-        position for position in numeric if _TOTAL.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", columns[position].name))
-    ]
+    named = [position for position in numeric if _names_a_total(columns[position].name)]
     if not named or len(numeric) < 3:
         return []
     rows = slice(None, None, max(len(columns[0].values) // 60, 1))
@@ -122,6 +121,10 @@ def total_columns(columns: Sequence[Column]) -> list[int]:
         if _sums_a_run(table[rank], table[terms], int(np.searchsorted(terms, rank))):
             totals.append(position)
     return totals
+
+
+def _names_a_total(name: str) -> bool:
+    return len(name) > 2 and bool(_TOTAL.search(name if name.islower() else re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
 
 
 def _sums_a_run(total: Floats, terms: Floats, place: int) -> bool:

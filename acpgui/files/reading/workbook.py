@@ -106,7 +106,7 @@ def _filled_rows(rows: Iterator[list[Any]], merges: list[Area], left: int) -> It
     carried: dict[int, tuple[int, Any]] = {}
     for index, row in enumerate(rows):
         if row and (row[0] is not None or row.count(None) < len(row)):
-            for column, (bottom, value) in carried.items():
+            for column, (bottom, value) in carried.items() if spans else ():
                 if index <= bottom and row[column] is None:
                     row[column] = value
             for column, bottom in spans.get(index, ()):

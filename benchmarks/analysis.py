@@ -1,0 +1,49 @@
+"""The methods through the Python API, beside scikit-learn."""
+
+import numpy as np
+import pandas as pd
+from sklearn.decomposition import PCA, KernelPCA
+from sklearn.preprocessing import StandardScaler
+from timing import best_times, factor_table, report
+
+import acpgui
+
+
+def ours(table: pd.DataFrame, method: str, **options: object) -> np.ndarray:
+    result = acpgui.analyse(table, method, **options)
+    return result.tables["row_coordinates"].to_numpy()
+
+
+def agree(first: np.ndarray, second: np.ndarray, tolerance: float = 1e-6) -> None:
+    np.testing.assert_allclose(np.abs(first[:1000]), np.abs(second[:1000]), atol=tolerance * np.abs(second).max())
+
+
+def pca(rows: int, columns: int) -> None:
+    table = factor_table(rows, columns)
+    (mine, found), (theirs, expected) = best_times(
+        lambda: ours(table, "pca"), lambda: PCA(5, random_state=0).fit_transform(StandardScaler().fit_transform(table))
+    )
+    agree(found, expected, 1e-4)
+    report(f"PCA, {rows:,} × {columns:,}", mine, "StandardScaler + PCA", theirs)
+
+
+def kernel_pca(rows: int, columns: int) -> None:
+    table, solvers = factor_table(rows, columns), ("arpack", "randomized")
+
+    def peer(solver: str) -> np.ndarray:
+        model = KernelPCA(5, kernel="rbf", gamma=1 / columns, eigen_solver=solver, random_state=0)
+        return model.fit_transform(StandardScaler().fit_transform(table))
+
+    (mine, found), *peers = best_times(
+        lambda: ours(table, "kpca", gamma=1 / columns), *(lambda solver=solver: peer(solver) for solver in solvers)
+    )
+    agree(found, peers[0][1])
+    theirs, solver = min((seconds, solver) for (seconds, _), solver in zip(peers, solvers, strict=True))
+    report(f"Kernel PCA, {rows:,} × {columns}", mine, f"KernelPCA, {solver}", theirs)
+
+
+def run() -> None:
+    for shape in ((100, 10), (100_000, 50), (1_000_000, 50), (200, 20_000), (20_000, 1_000)):
+        pca(*shape)
+    for shape in ((1_000, 20), (10_000, 20)):
+        kernel_pca(*shape)

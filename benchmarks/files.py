@@ -1,0 +1,91 @@
+"""Reading and writing, beside pandas."""
+
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+from analysis import agree
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
+from timing import best_times, report, survey_table
+
+import acpgui
+from acpgui import exports
+from acpgui.model.style import Style
+
+PEER_SCRIPT = """
+import sys, pandas
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
+table = pandas.read_excel(sys.argv[1], engine="calamine").select_dtypes("number")
+print(PCA(5).fit(StandardScaler().fit_transform(table)).explained_variance_)
+"""
+
+
+def workbook_to_result(folder: Path, rows: int) -> None:
+    path, size = folder / "table.xlsx", f"{rows:,} × 30 xlsx"
+    survey_table(rows, 30).to_excel(path, index=False)
+
+    def peer(engine: str) -> np.ndarray:
+        table = pd.read_excel(path, engine=engine).select_dtypes("number")
+        return PCA(5).fit_transform(StandardScaler().fit_transform(table))
+
+    (mine, found), (calamine, expected) = best_times(
+        lambda: acpgui.analyse(acpgui.read(path)).tables["row_coordinates"].to_numpy(), partial(peer, "calamine")
+    )
+    agree(found, expected)
+    report(f"{size} to PCA", mine, "pandas (calamine) + scikit-learn", calamine)
+    report(
+        f"{size} to PCA",
+        mine,
+        "pandas (openpyxl) + scikit-learn",
+        best_times(partial(peer, "openpyxl"), rounds=1)[0][0],
+    )
+    commands = (["-m", "acpgui", "pca"], ["-c", PEER_SCRIPT])
+    (mine, _), (theirs, _) = best_times(
+        *(
+            partial(subprocess.run, [sys.executable, *words, path], check=True, capture_output=True)
+            for words in commands
+        )
+    )
+    report(f"{size} to PCA, command line", mine, "the same as a script (calamine)", theirs)
+
+
+def french_csv(folder: Path, rows: int) -> None:
+    path, table = folder / "table.csv", survey_table(rows, 30)
+    text = table.to_csv(sep=";", decimal=",", index=False)
+    for encoding in ("cp1252", "utf-8"):
+        path.write_text(text, encoding=encoding)
+        (mine, found), (theirs, expected) = best_times(
+            partial(acpgui.read, path), partial(pd.read_csv, path, sep=";", decimal=",", encoding=encoding)
+        )
+        np.testing.assert_allclose(found.columns[30].values, expected["v29"], rtol=1e-14)
+        report(f"Read a French CSV, {rows:,} × 30, {encoding}", mine, "read_csv, told the dialect", theirs)
+
+
+def workbook_out(folder: Path, rows: int) -> None:
+    result = acpgui.analyse(survey_table(rows, 30))
+    exports.prepare_headless(result, Style())
+
+    def peer() -> None:
+        with pd.ExcelWriter(folder / "peer.xlsx", engine="openpyxl") as writer:
+            for key, table in result.tables.items():
+                table.to_excel(writer, sheet_name=key[-31:])
+
+    (mine, _), (theirs, _) = best_times(
+        partial(exports.export_workbook, folder / "ours.xlsx", result, Style()), peer, rounds=1
+    )
+    report(f"Workbook of {rows:,} rows, with figures", mine, "to_excel, the tables alone", theirs)
+
+
+def run() -> None:
+    with TemporaryDirectory() as name:
+        for rows in (5_000, 50_000):
+            workbook_to_result(Path(name), rows)
+        for rows in (100_000, 1_000_000):
+            french_csv(Path(name), rows)
+        workbook_out(Path(name), 50_000)

@@ -1,0 +1,15 @@
+"""Prints the table of docs/performance.md: `python benchmarks/run.py [analysis] [files] [window]`."""
+
+import importlib
+import subprocess
+import sys
+
+SUITES = ("analysis", "files", "window")
+
+if __name__ == "__main__":
+    if len(sys.argv) == 2:
+        importlib.import_module(sys.argv[1]).run()
+    else:
+        print("| Work | acpgui | Peer | Its time | Speed-up |\n|---|--:|---|--:|--:|", flush=True)
+        for suite in sys.argv[1:] or SUITES:  # each in its own process, since they start Qt in different ways
+            subprocess.run([sys.executable, __file__, suite], check=True)

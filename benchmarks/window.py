@@ -1,0 +1,138 @@
+"""The real window: frames, picking, labels, and the longest time it fails to answer."""
+
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+import pyqtgraph as pg
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
+from PySide6.QtGui import QPolygonF, QWheelEvent
+from PySide6.QtWidgets import QApplication
+from timing import best_times, factor_table, report, survey_table
+
+import acpgui
+from acpgui import exports
+from acpgui.gui import menus
+from acpgui.gui.application import start_application
+from acpgui.gui.main_window import MainWindow
+from acpgui.model.messages import Message
+from acpgui.model.page import Page
+from acpgui.model.style import Style
+from acpgui.model.vocabulary import Role
+from acpgui.plot import picking
+from acpgui.stats.outlines import UNIT_CIRCLE
+from acpgui.views.catalogue import build_figure
+
+
+def until_idle(window: MainWindow, action: Callable[[], object]) -> tuple[float, float]:
+    """The time until everything is redrawn, and the longest that the event loop was held up."""
+    beats, loop, timer = [time.perf_counter()], QEventLoop(), QTimer(interval=1)
+
+    def beat() -> None:
+        beats.append(time.perf_counter())
+        if not window.document.jobs.running:
+            loop.quit()
+
+    timer.timeout.connect(beat)
+    timer.start()
+    action()
+    loop.exec()
+    timer.stop()
+    QApplication.processEvents()
+    beats.append(time.perf_counter())
+    return beats[-1] - beats[0], float(np.diff(beats).max())
+
+
+def median_time(work: Callable[[int], object], count: int) -> float:
+    return statistics.median(best_times(lambda step=step: work(step), rounds=1)[0][0] for step in range(count))
+
+
+def labels() -> None:
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 10)), index=[f"Ind_{row:03}" for row in range(200)])
+    sheet = exports.figure_sheet(build_figure("individuals", acpgui.analyse(table), Style()), Style(), Page())
+    [(seconds, layout)] = best_times(lambda: sheet.drawing.lay_out(sheet.size))
+    report(f"Place 200 labels ({len(layout.labellings[0].labels)} fit)", seconds)
+
+
+def million_points(window: MainWindow, folder: Path) -> None:
+    survey_table(1_000_000, 10).to_csv(folder / "large.csv", index=False)
+    total, stall = until_idle(window, lambda: window.opening.open(folder / "large.csv"))
+    report("Window: open 1,000,000 × 10 CSV, until drawn", total)
+    report("Window: longest freeze while doing so", stall)
+    view = window.workspace.figures[0].view
+    centre = QPointF(view.rect().center())
+
+    def zoom(step: int) -> None:
+        wheel = QPoint(0, 120 if step % 4 < 2 else -120)
+        no_button, no_key = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        view.wheelEvent(
+            QWheelEvent(centre, centre, QPoint(), wheel, no_button, no_key, Qt.ScrollPhase.NoScrollPhase, False)
+        )
+        view.viewport().repaint()
+
+    ours = median_time(zoom, 20)
+    x, y = window.document.result.outputs["row_coordinates"].values[:, :2].T
+    stock = pg.PlotWidget()
+    stock.resize(view.size())
+    groups = window.document.project.dataset.columns[-1].values
+    for group, colour in enumerate("rgb"):
+        stock.addItem(pg.ScatterPlotItem(x[groups == group], y[groups == group], pen=None, brush=colour, size=3))
+    stock.show()
+    QApplication.processEvents()
+
+    def zoom_stock(step: int) -> None:
+        stock.getViewBox().scaleBy([1.02 ** (-15 if step % 4 < 2 else 15)] * 2)
+        stock.viewport().repaint()
+
+    report("Window: zoom frame, 1,000,000 points in groups", ours, "ScatterPlotItem", median_time(zoom_stock, 8))
+    stock.close()
+    layout, lasso = view.laid_out(), QPolygonF([centre + QPointF(*point) for point in (100 * UNIT_CIRCLE).tolist()])
+    report(
+        "Window: hover, 1,000,000 points",
+        median_time(lambda step: picking.target_at(layout, centre + QPointF(step, 0)), 9),
+    )
+
+    def select() -> None:
+        view.enclosed.emit(picking.rows_within(layout, lasso), Qt.KeyboardModifier.NoModifier)
+
+    report("Window: lasso, 1,000,000 points, until redrawn", min(until_idle(window, select)[0] for _ in range(3)))
+    table = window.workspace.tables.data
+
+    def scroll(step: int) -> None:
+        table.verticalScrollBar().setValue(step * 49_999)
+        table.viewport().repaint()
+
+    report("Window: scroll the table, 1,000,000 rows", median_time(scroll, 20))
+
+
+def change_a_role(window: MainWindow, folder: Path) -> None:
+    factor_table(10_000, 50).to_csv(folder / "medium.csv", index=False)
+    until_idle(window, lambda: window.opening.open(folder / "medium.csv"))
+    times = [
+        until_idle(window, lambda at=at: menus.set_role(window.document, [at], Role.SUPPLEMENTARY))[0]
+        for at in range(7)
+    ]
+    report("Window: change a role, 10,000 × 50, until redrawn", statistics.median(times))
+    total, stall = until_idle(
+        window, lambda: window.toolbar.method.activated.emit(window.toolbar.method.findText("Kernel PCA"))
+    )
+    report("Window: kernel PCA, 10,000 × 43, until drawn", total)
+    report("Window: longest freeze while doing so", stall)
+
+
+def run() -> None:
+    application = start_application(Message("Run this under a display, or with QT_QPA_PLATFORM=offscreen."))
+    with TemporaryDirectory() as name:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, name)
+        window = MainWindow()
+        window.resize(1366, 740)
+        window.show()
+        application.processEvents()
+        labels()
+        change_a_role(window, Path(name))
+        million_points(window, Path(name))
+        window.close()
