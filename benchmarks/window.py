@@ -70,11 +70,21 @@ def million_points(window: MainWindow, folder: Path) -> None:
         wheel = QPoint(0, 120 if step % 4 < 2 else -120)
         no_button, no_key = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
         view.wheelEvent(
-            QWheelEvent(centre, centre, QPoint(), wheel, no_button, no_key, Qt.ScrollPhase.NoScrollPhase, False)
+            QWheelEvent(
+                centre,
+                view.mapToGlobal(centre),
+                QPoint(),
+                wheel,
+                no_button,
+                no_key,
+                Qt.ScrollPhase.NoScrollPhase,
+                False,
+            )
         )
         view.viewport().repaint()
 
     ours = median_time(zoom, 20)
+    assert view.view is not None, "the wheel did not reach the view"
     x, y = window.document.result.outputs["row_coordinates"].values[:, :2].T
     stock = pg.PlotWidget()
     stock.resize(view.size())
@@ -90,6 +100,7 @@ def million_points(window: MainWindow, folder: Path) -> None:
 
     report("Window: zoom frame, 1,000,000 points in groups", ours, "ScatterPlotItem", median_time(zoom_stock, 8))
     stock.close()
+    view.reset_view()
     layout, lasso = view.laid_out(), QPolygonF([centre + QPointF(*point) for point in (100 * UNIT_CIRCLE).tolist()])
     report(
         "Window: hover, 1,000,000 points",

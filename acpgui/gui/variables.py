@@ -68,7 +68,7 @@ class SummaryCard(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedHeight(4 * self.fontMetrics().height() + 8)
+        self.setFixedHeight(4 * self.fontMetrics().height() + 20)
 
     def show_summary(self, summary: ColumnSummary | None) -> None:
         self.summary = summary
@@ -80,18 +80,18 @@ class SummaryCard(QWidget):
         if self.summary is None:
             return
         metrics, colours, counts = self.fontMetrics(), theme(), self.summary.counts
-        chart = QRectF(self.width() - 72, 4, 70, 2 * metrics.height() - 4)
+        chart = QRectF(self.width() - 92, 2, 90, metrics.height() + 12)
         with QPainter(self) as painter:
             for at, count in enumerate(counts):
                 width, height = chart.width() / len(counts), chart.height() * count / max(counts.max(), 1)
                 bar = QRectF(chart.left() + at * width, chart.bottom() - height, max(width - 1, 1), height)
                 painter.fillRect(bar, colours.colour(palettes.MAIN))
             for line, text in enumerate((self.summary.name, *self.summary.lines)):
-                room = self.width() - (78 if line < 2 else 4)
+                room = self.width() - (4 if line else 98)
                 painter.setPen(colours.colour(MUTED if line else INK))
                 painter.drawText(
                     2,
-                    4 + line * metrics.height() + metrics.ascent(),
+                    16 + line * metrics.height() + metrics.ascent(),
                     metrics.elidedText(str(text), Qt.TextElideMode.ElideRight, room),
                 )
 

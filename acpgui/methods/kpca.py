@@ -83,7 +83,7 @@ def _fit(table: ActiveTable, settings: Settings, tick: Tick) -> Fit:
             )
         )
     means = weighted_means(table.columns, table.unequal_weights)
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):
         deviations = checked_deviations((np.asarray(table.columns) - means[:, None]) ** 2 @ weights)
 
     def standardised(columns: Columns) -> Floats:

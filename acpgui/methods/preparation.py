@@ -230,7 +230,7 @@ def _is_constant(numbers: Floats) -> bool:
     if abs(first - numbers.item(-1)) > 2 * _ROUNDING * abs(first):
         return False
     low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
-    return not high - low > _ROUNDING * max(abs(low), abs(high))
+    return not float(high) - float(low) > _ROUNDING * max(abs(low), abs(high))
 
 
 def supplementary_numbers(dataset: Dataset, position: int, rows: Integers) -> Floats:

@@ -22,10 +22,10 @@ SEPARATORS = {
 }
 DECIMAL_MARKS = {".": Message("decimal point"), ",": Message("decimal comma")}
 ENCODINGS = {
-    "utf_8": Message("Unicode (UTF-8)"),
-    "utf_16": Message("Unicode (UTF-16)"),
+    "utf-8": Message("Unicode (UTF-8)"),
+    "utf-16": Message("Unicode (UTF-16)"),
     "cp1252": Message("Western European (Windows)"),
-    "mac_roman": Message("Western European (Mac)"),
+    "mac-roman": Message("Western European (Mac)"),
     "cp850": Message("Western European (DOS)"),
     "cp1250": Message("Central European"),
     "cp1251": Message("Cyrillic"),
@@ -101,7 +101,7 @@ class Source:
             parts.append(Message("Text separated by {separator}", separator=SEPARATORS[found.separator]))
         if found.decimal == ",":
             parts.append(DECIMAL_MARKS[","])
-        if found.encoding not in (None, "utf_8"):
+        if found.encoding not in (None, "utf-8"):
             parts.append(Message("encoding {name}", name=ENCODINGS.get(str(found.encoding), found.encoding)))
         if found.range:
             parts.append(Message("cells {range}", range=found.range))

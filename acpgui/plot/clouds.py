@@ -151,6 +151,8 @@ def _draw_point(
         painter.setPen(pen(theme.colour(INK), 1.1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawEllipse(QPointF(x, y), 0.6 * size + 1.8, 0.6 * size + 1.8)
+    if emphasised:  # a rim of paper sets it off from its own group
+        draw_marker(painter, x, y, _SHAPES[shape], size, theme.background(), pen(theme.background(0.9), 4))
     if hollow:
         fill, edge = theme.background(0.85), pen(colour, 1.3)
     else:

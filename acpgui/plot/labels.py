@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from acpgui.model.figure import INK, Arrows, Curve, Guide, Plot, Points, Subject
+from acpgui.model.figure import INK, Arrows, Curve, Guide, Naming, Plot, Points, Subject
 from acpgui.model.style import LabelKey, Pins
 from acpgui.plot.pens import BOLD, ITALIC, PLAIN, Face, Theme, pen
 from acpgui.plot.placement import Obstacles, Wishes, leader, place
@@ -17,6 +17,7 @@ from acpgui.stats.arrays import Floats, Integers, Mask
 _SMALL_TEXT = 10  # used when not all the labels fit
 _MOST_AT_FULL_SIZE = 120
 _WIDEST = 170.0
+_FEW = 10
 _MOST_SELECTED = 60
 _DENSE = 1500  # points in view, beyond which a label may lie over some
 
@@ -73,6 +74,7 @@ def label_plot(plot: Plot, viewport: Viewport, selection: Mask | None, pins: Pin
     if not labels:
         return Labelling(in_view=in_view)
     obstacles = _obstacles(plot, viewport, visible)
+    obstacles.dense = dense
     placed = _placed(labels, viewport, obstacles, pins) if len(labels) <= _MOST_AT_FULL_SIZE else []
     if len(placed) < len(labels):
         small = [
@@ -126,8 +128,14 @@ def _chosen(mark: Points | Arrows, shown: Integers, selection: Mask | None, pins
         ranks |= dict.fromkeys(candidates[np.isin(mark.ids[candidates], pinned)].tolist(), rank)
     if selection is not None and mark.subject is Subject.ROW and naming.of_selection:
         picked = shown[selection[mark.ids[shown]]]
-        ranks |= dict.fromkeys(best(picked, _MOST_SELECTED if naming.most else 500), 1 if len(picked) <= 10 else 2)
+        ranks |= dict.fromkeys(
+            best(picked, _count_among_selected(len(picked), naming)), 1 if len(picked) <= _FEW else 2
+        )
     return [(rank, at) for at, rank in ranks.items()]
+
+
+def _count_among_selected(selected: int, naming: Naming) -> int:
+    return _FEW if selected > _DENSE else _MOST_SELECTED if naming.most else 500
 
 
 def _label(mark: Points | Arrows, at: int, viewport: Viewport, may_cover: bool) -> Label:

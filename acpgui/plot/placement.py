@@ -1,5 +1,6 @@
 """Finds room for labels. Arrays in, arrays out; the same input always gives the same places."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,7 @@ class Obstacles:
     def __init__(self, width: float, height: float) -> None:
         self.solid = np.zeros((int(height) + 1, int(width) + 1), dtype=bool)
         self.faint = np.zeros_like(self.solid)
+        self.dense = False  # there are so many points that a label may as well lie over them
 
     def add_markers(self, centres: Floats, radius: float, solid: bool = True) -> None:
         grid = self.solid if solid else self.faint
@@ -68,7 +70,7 @@ def place(wishes: Wishes, obstacles: Obstacles) -> tuple[Floats, Mask]:
     best = latest = options.greedy(order)
     # Those that fared worst choose first next time. No outcome may drop a label for a less telling one.
     grievance = np.zeros(count)
-    for _ in range(_RETRIES if count <= _MOST_RETRIED else 0):
+    for _ in range(_RETRIES if count <= _MOST_RETRIED and not obstacles.dense else 0):
         regret = options.costs_of(latest) - options.costs.min(axis=1).clip(max=_UNPLACED)
         if regret.max() < 8:
             break
@@ -81,8 +83,8 @@ def place(wishes: Wishes, obstacles: Obstacles) -> tuple[Floats, Mask]:
 
 def leader(anchor: Floats, box: Floats, gap: float) -> tuple[Floats, Floats] | None:
     """The line from a marker's edge to the nearest point of its label, if the label is far enough to need one."""
-    end = np.clip(anchor, box[:2], box[2:])
-    length = float(np.hypot(*(end - anchor)))
+    end = np.minimum(np.maximum(anchor, box[:2]), box[2:])
+    length = math.dist(anchor, end)
     return (anchor + (end - anchor) * (gap - 1) / length, end) if length > gap + LEADER_FROM else None
 
 
@@ -122,12 +124,12 @@ class _Options:
             + 0.45 * crowding
             + np.minimum(0.3 * crossed, 9)
             + 7 * far * obstacles.solid[y, x].sum(axis=2)
-            + np.where(covered > 0, _COVERING + np.minimum(covered, 300) * 0.3, 0)
+            + np.where(covered > 0, 6 if obstacles.dense else _COVERING + np.minimum(covered, 300) * 0.3, 0)
         )
         self.costs[~inside | ((covered > 0) & ~wishes.may_cover[:, None])] = np.inf
         self.costs[far & obstacles.solid[y, x][..., 1:].any(axis=2) & ~wishes.may_cover[:, None]] = np.inf
         self.costs[pinned & inside[:, 0], 0] = -100
-        self.covers = covered + crossed > 0
+        self.covers = (covered + crossed > 0) | obstacles.dense
         ranking = np.argsort(self.costs, axis=1, kind="stable")
         possible = np.isfinite(self.costs).sum(axis=1)
         self.rankings = [ranking[label, :size].tolist() for label, size in enumerate(possible)]

@@ -115,6 +115,7 @@ def decompose(
     return Decomposition(means, deviations, multipliers, eigenvalues, vectors * orientation(vectors))
 
 
+@np.errstate(over="ignore", invalid="ignore")  # refused by name once the variances are known
 def weighted_means(columns: Columns, weights: Floats | None) -> Floats:
     """The mean of each column; weights sum to 1."""
     if isinstance(columns, np.ndarray):

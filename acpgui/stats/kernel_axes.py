@@ -118,7 +118,7 @@ def kernel_axes(rows: Floats, kernel: Kernel, axes: int, weights: Floats, tick: 
     if kernel.may_be_indefinite:
         inertia, negative = float(spectrum[spectrum > floor].sum()), float(-spectrum[spectrum < -floor].sum())
     order = np.argsort(-values, kind="stable")[: np.count_nonzero(values > floor)]
-    if not order.size:
+    if not order.size or inertia < 1000 * floor:  # what is left after centring is mostly rounding
         raise DegenerateKernelError
     coordinates = vectors[:, order[:axes]] * np.sqrt(values[order[:axes]]) / roots[:, None]
     return KernelAxes(kernel, right, weights, means, values[order], inertia, negative, coordinates, distances)

@@ -75,7 +75,7 @@ class _Reader:
     def _text(self, stream: BinaryIO) -> Dataset:
         if self.asked.sheet is not None:
             raise InputError(Message("It is text, so it has no sheet {sheet}.", sheet=quoted(self.asked.sheet)))
-        known = self.asked if isinstance(self.origin, Path) else replace(self.asked, encoding="utf_8")
+        known = self.asked if isinstance(self.origin, Path) else replace(self.asked, encoding="utf-8")
         return self._table(read_text(stream, known, self._loading, self.most_rows))
 
     def _workbook(self, stream: BinaryIO) -> Dataset:

@@ -28,6 +28,8 @@ from acpgui.stats.arrays import Mask, Tick
 _ROWS_WORTH_THREADS = 100_000
 
 
+# Guesses are made on whatever the cells hold, and an overflow only makes one of them fail.
+@np.errstate(all="ignore")
 def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
     asked = source.asked
     grid, layout = _locate(grid, asked)
@@ -79,6 +81,7 @@ def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
     )
 
 
+@np.errstate(all="ignore")
 def build_dataset(named: Sequence[tuple[str, Cells, int]], unnamed: Sequence[bool], source: Source) -> Dataset:
     """Gives each column its kind and its role. Each comes with its name and its number in the source."""
     kinds = source.asked.kinds

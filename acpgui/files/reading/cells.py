@@ -142,10 +142,12 @@ def _split(part: Part, marks: Counter[str]) -> tuple[Floats, Integers | None, Ob
     else:
         codes, texts = pd.factorize(part)
     joined = "|".join(texts)
-    if " |" in joined or "| " in joined or tidy(joined) != joined:
+    untidy = (" " in joined and (" |" in joined or "| " in joined)) or tidy(joined) != joined
+    if untidy:
         merged, texts = pd.factorize(np.array([tidy(text) for text in texts], dtype=object))
         codes = merged[codes]
-    if (blank := texts == "").any():
+    if untidy or "||" in f"|{joined}|":
+        blank = texts == ""
         codes, texts = np.where(blank, -1, np.cumsum(~blank) - 1)[codes], texts[~blank]
     return numbers, codes, texts
 

@@ -12,7 +12,7 @@ from acpgui.model.dataset import tidy
 from acpgui.model.source import SEPARATORS
 from acpgui.model.spelling import spell
 
-_SAMPLE_LINES = 120
+_SAMPLE_LINES = 25
 _SAMPLE_FIELDS = 30
 _DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 

@@ -44,7 +44,7 @@ class _Head:
         self.row_numbers = grid.row_numbers[: len(cells)]
         counts = self.filled.sum(axis=1)
         # The width that most cells live in: titles and notes are narrow, however many there are.
-        typical = np.median(np.repeat(counts, counts**2)) if counts.any() else 0
+        typical = np.quantile(counts, 0.5, weights=counts**3.0, method="inverted_cdf") if counts.any() else 0
         self.wide = counts >= max(0.6 * typical, min(2, typical))
         self.numeric = self.numbers[self.wide].sum(axis=0) >= np.maximum(self.words[self.wide].sum(axis=0), 1)
         self.number_counts = self.numbers[:, self.numeric].sum(axis=1)
@@ -101,7 +101,8 @@ def _main_stretch(head: _Head) -> tuple[int | None, int, int]:
     """The first stretch between headings that holds a fair share of the numbers, and the heading above it."""
     headings = [row for row in range(len(head.texts)) if head.is_heading(row)]
     stretches = list(pairwise([-1, *headings, len(head.texts)]))
-    sizes = [(head.number_counts * head.is_data)[top + 1 : stop].sum() for top, stop in stretches]
+    weights = head.number_counts * head.is_data * np.where(head.wide, 1, 0.1)
+    sizes = [weights[top + 1 : stop].sum() for top, stop in stretches]
     # Numbers above the first heading are more often export details than a table of their own.
     top, stop = next(
         (top, stop)

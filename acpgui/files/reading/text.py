@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import BinaryIO
 
-import charset_normalizer
+import chardet
 import numpy as np
 import pandas as pd
 
@@ -27,8 +27,9 @@ from acpgui.stats.arrays import Tick
 
 _HEAD_BYTES = 1 << 16
 _HEAD_LINES = 40
-_CHUNK_BYTES = 6 << 20
+_CHUNK_BYTES = 4 << 20
 _WORKERS = min(4, os.cpu_count() or 1)
+_USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _NOT_TEXT = Message("It is neither a workbook nor text that holds a table.")
 
 
@@ -50,13 +51,11 @@ def read_text(stream: BinaryIO, asked: Reading, tick: Tick, most_rows: int | Non
 
 def _encoding(stream: BinaryIO) -> str:
     # Accents can first appear far down a large file, and only lines that have some tell encodings apart.
-    telling = next((chunk for chunk in _chunks(stream, _HEAD_BYTES) if not chunk.isascii()), b"")
-    if telling.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        telling = telling[:4096]
-    best = charset_normalizer.from_bytes(telling, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if best is None:
+    telling = next((chunk for chunk in _chunks(stream, _HEAD_BYTES) if not chunk.isascii() or b"\0" in chunk), b"")
+    encoding = chardet.detect(telling, include_encodings=_USUAL_ENCODINGS, max_bytes=len(telling) or 1)["encoding"]
+    if encoding is None:
         raise InputError(_NOT_TEXT)
-    return best.encoding
+    return codecs.lookup(encoding).name.removesuffix("-sig")
 
 
 def _read(stream: BinaryIO, codec: str, asked: Reading, tick: Tick, most_rows: int | None) -> Grid:
@@ -118,22 +117,22 @@ def _count_before_reading(stream: BinaryIO, width: int) -> None:
 
 def _chunks(stream: BinaryIO, size: int) -> Iterator[bytes]:
     """Runs of whole lines, not cut inside a quoted field."""
-    pending = b""
-    while more := stream.read(size):
-        pending += more
-        cut = (pending.rfind(b"\n") if b"\n" in more else pending.rfind(b"\r", 0, -1)) + 1
-        if not cut and len(pending) > limits.MOST_LINE_BYTES:
-            raise InputError(Message("It has a line of over {size} MB.", size=limits.MOST_LINE_BYTES >> 20))
-        # After a stray quote the count stays odd for ever, so the wait for an even one is bounded.
-        if (
-            cut
-            and len(more) == size
-            and (b'"' not in pending or pending.count(b'"', 0, cut) % 2 == 0 or cut > 8 * size)
-        ):
-            yield pending[:cut]
-            pending = pending[cut:]
-    if pending:
-        yield pending
+    while chunk := stream.read(size):
+        while True:
+            cut = (chunk.rfind(b"\n") + 1) or (chunk.rfind(b"\r", 0, -1) + 1)
+            # After a stray quote the count stays odd for ever, so the wait for an even one is bounded.
+            if cut and (b'"' not in chunk or chunk.count(b'"', 0, cut) % 2 == 0 or cut > 8 * size):
+                break
+            if not cut and len(chunk) > limits.MOST_LINE_BYTES:
+                raise InputError(Message("It has a line of over {size} MB.", size=limits.MOST_LINE_BYTES >> 20))
+            if not (more := stream.read(max(len(chunk) // 4, 1024))):
+                cut = len(chunk)
+                break
+            chunk += more
+        if len(chunk) < size:  # the end of the file
+            cut = len(chunk)
+        stream.seek(cut - len(chunk), io.SEEK_CUR)
+        yield chunk[:cut]
 
 
 def _typed_block(text: str, dialect: Dialect) -> tuple[Block, int]:

@@ -92,9 +92,8 @@ def _agreement(census: Census, row: int, rows: Mask, statistics: Sequence[_Stati
         values = cells.numbers[rows]
         values = values[~np.isnan(values)]
         if len(values) >= 2 and (value or values.any()):
-            with np.errstate(over="ignore", invalid="ignore"):
-                tolerance = max(_rounding(value), slack * min(abs(value), 10 * float(np.std(values[:1000]))))
-                agreed.append(any(abs(statistic(values) - value) <= tolerance for statistic in statistics))
+            tolerance = max(_rounding(value), slack * min(abs(value), 10 * float(np.std(values[:1000]))))
+            agreed.append(any(abs(statistic(values) - value) <= tolerance for statistic in statistics))
         if len(agreed) == 6 and not any(agreed):
             break
     return float(np.mean(agreed)) if agreed else 0
@@ -132,17 +131,16 @@ def _sums_a_run(total: Floats, terms: Floats, place: int) -> bool:
     total, terms = total[known], terms[:, known]
     if len(total) < 2 or np.ptp(total) == 0:
         return False
-    with np.errstate(over="ignore", invalid="ignore"):
-        tolerance = max(2 * min(map(_rounding, total[total != 0])), 0.002 * float(np.std(total)))
-        zero = np.zeros((1, len(total)))
-        sums = np.vstack([zero, np.nancumsum(terms, axis=0)])
-        counts = np.vstack([zero, np.cumsum(~np.isnan(terms), axis=0)])
-        # A run starts at the table's edge or near the total, and ends likewise.
-        bounds = sorted({*range(min(6, len(sums))), *range(max(place - 30, 0), min(place + 31, len(sums))), len(terms)})
-        for start in bounds:
-            stops = [stop for stop in bounds if stop >= start + 2]
-            run = sums[stops] - sums[start]
-            for candidate in (run, run / np.maximum(counts[stops] - counts[start], 1)):
-                if ((np.abs(candidate - total) <= tolerance).mean(axis=1) >= 0.9).any():
-                    return True
+    tolerance = max(2 * min(map(_rounding, total[total != 0])), 0.002 * float(np.std(total)))
+    zero = np.zeros((1, len(total)))
+    sums = np.vstack([zero, np.nancumsum(terms, axis=0)])
+    counts = np.vstack([zero, np.cumsum(~np.isnan(terms), axis=0)])
+    # A run starts at the table's edge or near the total, and ends likewise.
+    bounds = sorted({*range(min(6, len(sums))), *range(max(place - 30, 0), min(place + 31, len(sums))), len(terms)})
+    for start in bounds:
+        stops = [stop for stop in bounds if stop >= start + 2]
+        run = sums[stops] - sums[start]
+        for candidate in (run, run / np.maximum(counts[stops] - counts[start], 1)):
+            if ((np.abs(candidate - total) <= tolerance).mean(axis=1) >= 0.9).any():
+                return True
     return False

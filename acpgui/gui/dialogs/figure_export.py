@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from acpgui.gui.dialogs.prompts import Dialog
+from acpgui.gui.dialogs.prompts import PreviewDialog
 from acpgui.gui.figure_exports import FigureExports
 from acpgui.gui.look import combo_box, fill_combo_box, plain_label
 from acpgui.gui.options_form import OptionsForm
@@ -47,7 +47,7 @@ class PagePreview(QWidget):
                 painter.drawImage(page, self.image)
 
 
-class FigureExportDialog(Dialog):
+class FigureExportDialog(PreviewDialog):
     def __init__(self, parent: QWidget, exports: FigureExports, key: str) -> None:
         super().__init__(parent, tr("Export figures"))
         self._exports, self._document = exports, exports.document
@@ -96,8 +96,6 @@ class FigureExportDialog(Dialog):
             button = self.commands[name] = self.buttons.addButton(title, QDialogButtonBox.ButtonRole.ActionRole)
             button.clicked.connect(self._keep_wording)
             button.clicked.connect(action)
-        for each in self.buttons.findChildren(type(button)):
-            each.setAutoDefault(False)  # Enter confirms a field
         self.resize(1120, 640)
 
         self._typing = QTimer(self, singleShot=True, interval=400)

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QAbstractItemView, QHBoxLayout, QTableView, QVBoxLayout, QWidget
 
-from acpgui.gui.dialogs.prompts import Dialog
+from acpgui.gui.dialogs.prompts import PreviewDialog
 from acpgui.gui.jobs import Jobs
 from acpgui.gui.look import add_entry, plain_label, popup_menu, theme
 from acpgui.gui.options_form import OptionsForm
@@ -27,7 +27,7 @@ from acpgui.views import palettes
 _ROWS, _COLUMNS = 60, 60
 
 
-class ReadingDialog(Dialog):
+class ReadingDialog(PreviewDialog):
     chosen = Signal(object)  # a Reading
 
     def __init__(self, parent: QWidget, jobs: Jobs, origin: Path | str, reading: Reading, title: str) -> None:
@@ -69,7 +69,6 @@ class ReadingDialog(Dialog):
         body.addLayout(right, 1)
         whole.addLayout(body)
         whole.addWidget(self.buttons)
-        self.ok.setAutoDefault(False)
         self.resize(1080, 620)
         self.form.changed.connect(self._change)
         self.cells.verticalHeader().sectionClicked.connect(

@@ -84,13 +84,7 @@ class DataModel(LinkedModel):
             return None
         dataset, analysis = self.project.dataset, self.project.analysis
         if orientation != _HORIZONTAL:
-            if role == ItemRole.DisplayRole:
-                return str(dataset.source_rows[self.order[section]] or "+")
-            return (
-                tip(ROW_ROLE_TITLES[RowRole(analysis.row_roles[self.order[section]])])
-                if role == ItemRole.ToolTipRole
-                else None
-            )
+            return self._row_header(int(self.order[section]), role)
         column, held = dataset.columns[section], analysis.roles[section]
         if role == ItemRole.ToolTipRole:
             return tip(column.title, KIND_TITLES[column.kind], ROLE_EXPLANATIONS[held])
@@ -101,6 +95,16 @@ class DataModel(LinkedModel):
             if role == ItemRole.UserRole
             else None
         )
+
+    def _row_header(self, row: int, role: int) -> str | None:
+        """The row's number in the source; or its rank, when that is what names it on the map."""
+        analysis, number = self.project.analysis, int(self.project.dataset.source_rows[row])
+        if role == ItemRole.DisplayRole:
+            return str(number or "+") if Role.LABEL in analysis.roles else str(row + 1)
+        if role != ItemRole.ToolTipRole:
+            return None
+        origin = tr("Row {row} of the source", row=number) if number else tr("Added from another table")
+        return tip(origin, ROW_ROLE_TITLES[RowRole(analysis.row_roles[row])])
 
     def flags(self, _index: Index) -> Qt.ItemFlag:
         return _EDITABLE
@@ -182,6 +186,7 @@ class DataTable(LinkedTable):
         super().__init__(model, RoleHeader(document))
         self.setAccessibleName(tr("Data"))
         document.projectChanged.connect(model.follow_project)
+        document.projectChanged.connect(self.verticalHeader().viewport().update)
         document.columnWanted.connect(self._reveal)
 
     def _reveal(self, column: int) -> None:

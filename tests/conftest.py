@@ -1,0 +1,32 @@
+import os
+
+import pandas as pd
+import pytest
+from places import DATA
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture
+def decathlon():
+    return pd.read_csv(DATA / "decathlon.csv")
+
+
+@pytest.fixture
+def iris():
+    return pd.read_csv(DATA / "iris.csv")
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command line; gives its exit status, its output and its errors."""
+    from acpgui.cli import main
+
+    def run(*arguments):
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run

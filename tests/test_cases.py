@@ -1,0 +1,38 @@
+"""The command line against frozen results from other software, and on tables that break other tools."""
+
+import json
+
+import numpy as np
+import pytest
+from places import HERE
+
+CASES = sorted(HERE.glob("*/cases/*.json"))
+
+
+@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
+def test_case(path, cli):
+    case = json.loads(path.read_text(encoding="utf-8"))
+    verb, *options = case["args"]
+    status, output, errors = cli(verb, path.parent.parent / "data" / case["data"], *options, "--json")
+    if "refused" in case:
+        assert status == 2 and errors.strip() and not output
+        assert all(word in errors for word in case["refused"])
+        return
+    assert status == 0, errors
+    answer, signs, tolerance = json.loads(output, parse_constant=pytest.fail), None, case.get("tolerance", 1e-8)
+    for key, wanted in case.get("tables", {}).items():
+        table, expected = answer["tables"][key], np.array(wanted["data"], dtype=float)
+        rows = range(len(expected)) if wanted.get("by_position") else map(table["index"].index, wanted["index"])
+        found = np.array([table["data"][row][: expected.shape[1]] for row in rows], dtype=float)
+        if wanted.get("no_other_rows"):
+            assert len(table["index"]) == len(expected)
+        if wanted["signed"]:  # an axis may be mirrored, but then in every table alike
+            signs = np.sign((found * expected).sum(axis=0)) if signs is None else signs
+            found = found * signs
+        assert (np.abs(found - expected) / np.maximum(1, np.abs(expected).max(axis=0))).max() <= tolerance, key
+    for key in case.get("finite", []):
+        assert np.isfinite(np.array(answer["tables"][key]["data"], dtype=float)).all()
+    for key, floor in case.get("at_least", {}).items():
+        assert answer["values"][key] >= floor
+    for word in case.get("notes_mention", []):
+        assert word.lower() in " ".join(answer["notes"]).lower()

@@ -1,0 +1,148 @@
+"""The command line and the API as other programs meet them."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+from babel.messages.catalog import Catalog
+from babel.messages.extract import extract_from_dir
+from babel.messages.mofile import write_mo
+from places import DATA, HERE
+
+import acpgui
+from acpgui.model import messages
+
+ROOT = HERE.parent
+IRIS = DATA / "iris.csv"
+
+
+def run_python(*arguments, **variables):
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        env=environment | variables,
+        timeout=100,
+    )
+
+
+def test_inspect(cli):
+    answer = json.loads(cli("inspect", DATA / "decathlon.csv", "--json")[1])
+    assert answer["rows"] == 41 and answer["sheet"] is None
+    assert answer["columns"][1] == {
+        "name": "100m",
+        "kind": "numeric",
+        "role": "active",
+        "missing": 0,
+        "mean": pytest.approx(10.998, abs=1e-3),
+    }
+    assert [column["role"] for column in answer["columns"]][::13] == ["label", "supplementary"]
+
+
+def test_the_summary(cli):
+    assert re.search(r"1 +2.9185 +72.96 +72.96", cli("pca", IRIS)[1])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["pca", "--axes", "0"], "axes"),
+        (["kpca", "--gamma", "nan"], "gamma"),
+        (["pca", "--active", "Species", "Petal.Width"], "Species"),
+        (["pca", "--supplementary-rows", "flowr3"], "flower3"),
+        (["pca", "--active", "Petal.Width", "Sepal.Width", "--supplementary", "Petal.Width"], "two roles"),
+        (["pca", "--colour", "Specie", "--figures", "unused"], "Species"),
+        (["pca", "--size", "12", "--figures", "unused"], "--size"),
+        (["pca", "--size", "1200x1200", "--dpi", "2400", "--figures", "unused"], "too large"),
+        (["pca", "--sheet", "Data"], "Data"),
+    ],
+)
+def test_bad_options_are_named(arguments, named, cli, qapp, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    status, output, errors = cli(arguments[0], IRIS, *arguments[1:])
+    assert (status, output) == (2, "") and named in errors and not list(tmp_path.iterdir())
+
+
+def test_the_api_names_bad_options(iris):
+    for options, named in (({"axis": 2}, "axes"), ({"axes": 2.5}, "whole number"), ({"method": "kpac"}, "kpca")):
+        with pytest.raises(acpgui.InputError, match=named):
+            acpgui.analyse(iris, **options)
+    with pytest.raises(acpgui.InputError, match=r"Petal\.Width"):
+        acpgui.analyse(iris).transform(iris.drop(columns="Petal.Width"))
+
+
+def test_scores_keep_a_frames_index(iris):
+    for frame in (iris.drop(columns="name"), iris.drop(columns="name")[::-3], iris.set_index("name")):
+        assert list(acpgui.analyse(frame).tables["row_coordinates"].index) == list(frame.index)
+
+
+def test_the_api_loads_no_qt_and_the_window_no_pandas():
+    api = f"import acpgui, sys; acpgui.analyse(acpgui.read({str(IRIS)!r})); print('PySide6' in sys.modules)"
+    window = "import acpgui.gui.application, sys; print('pandas' in sys.modules)"
+    assert [run_python("-c", code).stdout for code in (api, window)] == ["False\n"] * 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize("variables", [{}, {"DISPLAY": ":987"}])
+@pytest.mark.parametrize("door", [[ROOT / "main.py"], ["-m", "acpgui"]])
+def test_with_no_display_the_headless_command_is_given(door, variables):
+    run = run_python(*door, "data.xlsx", **variables)
+    assert run.returncode == 2 and 'acpgui pca "data.xlsx"' in run.stderr
+
+
+def test_figures_need_no_display(tmp_path):
+    run = run_python(
+        "-m",
+        "acpgui",
+        "kpca",
+        IRIS,
+        "--figures",
+        tmp_path,
+        "--format",
+        "svg",
+        "--size",
+        "120x90",
+        "--colour",
+        "Petal.Width",
+    )
+    assert run.returncode == 0, run.stderr
+    assert {"scree.svg", "individuals.svg", "variables.svg"} <= {path.name for path in tmp_path.iterdir()}
+    assert ">Petal.Width<" in (tmp_path / "individuals.svg").read_text(encoding="utf-8")
+
+
+def test_a_catalogue_made_from_the_source_translates_the_output(tmp_path, monkeypatch, cli):
+    catalogue = Catalog("fr", fuzzy=False)
+    keywords = {"tr": (1,), "Message": (1,), "Plural": (1, 2), "gettext": (1,)}
+    for _, _, text, _, _ in extract_from_dir(ROOT / "acpgui", keywords=keywords):
+        translation = (
+            "1 000,5"
+            if text == "1,000.5"
+            else f"«{text}»"
+            if isinstance(text, str)
+            else (f"«{text[1]}»",) * catalogue.num_plurals
+        )
+        catalogue.add(text, translation)
+    folder = tmp_path / "locale" / "fr" / "LC_MESSAGES"
+    folder.mkdir(parents=True)
+    with (folder / "acpgui.mo").open("wb") as stream:
+        write_mo(stream, catalogue)
+    monkeypatch.setattr(messages, "RESOURCES", tmp_path)
+    messages._catalogue.cache_clear()
+    try:
+        summary, answer = (
+            cli("pca", IRIS, "--lang", "fr")[1],
+            json.loads(cli("pca", DATA / "airquality.csv", "--lang", "fr", "--json")[1]),
+        )
+    finally:
+        messages._catalogue.cache_clear()
+    assert "«Normed PCA»" in summary and "72,96" in summary
+    assert answer["notes"] and all(note.startswith("«") for note in answer["notes"])
+    assert answer["tables"]["row_coordinates"]["columns"][0] == "Dim 1"

@@ -1,0 +1,71 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.metrics.pairwise import pairwise_kernels
+from sklearn.preprocessing import KernelCenterer, StandardScaler
+
+import acpgui
+from acpgui.model.examples import EXAMPLES
+
+KERNELS = ["rbf", "laplacian", "poly", "sigmoid", "cosine", "linear"]
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("rows", [60, 700], ids=["dense", "lanczos"])
+def test_each_kernel_agrees_with_scikit_learn(kernel, rows):
+    random = np.random.default_rng(3)
+    values = random.normal(size=(rows + 5, 6)) @ random.normal(size=(6, 6))
+    scaler = StandardScaler().fit(values[:rows])
+    fitted, new = scaler.transform(values[:rows]), scaler.transform(values[rows:])
+    settings = {"gamma": 0.2, "degree": 3, "coef0": 0.5}
+    gram, cross = (pairwise_kernels(each, fitted, kernel, filter_params=True, **settings) for each in (fitted, new))
+    centerer = KernelCenterer().fit(gram)
+    spectrum, vectors = np.linalg.eigh(centerer.transform(gram))
+    leading, vectors = spectrum[::-1][:4], vectors[:, ::-1][:, :4]
+
+    result = acpgui.analyse(pd.DataFrame(values[:rows]), "kpca", kernel=kernel, axes=4, **settings)
+    found = result.tables["row_coordinates"].to_numpy()
+    vectors = vectors * np.sign((found * vectors).sum(axis=0))
+    assert_allclose(result.tables["eigenvalues"]["eigenvalue"][:4], leading / rows)
+    assert_allclose(result.tables["eigenvalues"]["percent"][:4], 100 * leading / spectrum[spectrum > 0].sum())
+    assert_allclose(found, vectors * np.sqrt(leading), atol=1e-7)
+    assert_allclose(
+        result.transform(pd.DataFrame(values[rows:])), centerer.transform(cross) @ vectors / np.sqrt(leading), atol=1e-7
+    )
+    assert_allclose(result.tables["column_correlations"], np.corrcoef(fitted.T, found.T)[:6, 6:], atol=1e-9)
+    assert (result.tables["column_correlations"].sum() > 0).all()
+    if kernel == "sigmoid":
+        assert f"{-100 * spectrum[spectrum < 0].sum() / spectrum[spectrum > 0].sum():.3g} %" in result.notes[0]
+    assert ("row_cos2" in result.tables) == (kernel != "sigmoid")
+
+
+def test_a_linear_kernel_is_a_pca(iris):
+    linear, plain = acpgui.analyse(iris, "kpca", kernel="linear"), acpgui.analyse(iris)
+    for key in ("eigenvalues", "row_coordinates", "row_cos2", "row_contributions", "column_correlations"):
+        assert_allclose(linear.tables[key], plain.tables[key], atol=1e-8)
+
+
+def test_only_the_kernel_separates_the_shells_and_with_the_default_width():
+    shells = acpgui.read(EXAMPLES["shells"].path)
+    assert acpgui.analyse(shells).tables["supplementary_eta2"].to_numpy().max() < 0.05
+    assert acpgui.analyse(shells, "kpca").tables["supplementary_eta2"].iloc[0, 0] > 0.95
+
+
+def test_too_many_rows_are_refused_with_the_limit():
+    with pytest.raises(acpgui.InputError, match="20,000"):
+        acpgui.analyse(pd.DataFrame(np.random.default_rng(0).normal(size=(20_001, 2))), "kpca")
+
+
+@pytest.mark.parametrize(
+    "options", [{"kernel": "poly", "gamma": 1e12, "degree": 20, "coef0": 1e6}, {"gamma": 1e12}, {"gamma": 1e-12}]
+)
+@pytest.mark.parametrize("rows", [40, 600])
+def test_extreme_settings_give_finite_numbers_or_a_message(options, rows):
+    try:
+        result = acpgui.analyse(pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 3))), "kpca", **options)
+    except acpgui.InputError as error:
+        assert "gamma" in str(error)
+    else:
+        assert np.isfinite(result.tables["row_coordinates"]).all(axis=None)
+        assert result.tables["eigenvalues"]["percent"].sum() < 100 + 1e-3

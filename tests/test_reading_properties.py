@@ -1,0 +1,133 @@
+"""Seeded random files."""
+
+import contextlib
+import csv
+import io
+import random
+
+import numpy as np
+import openpyxl
+import pytest
+from numpy.testing import assert_allclose
+
+import acpgui
+from acpgui.model.examples import EXAMPLES
+
+WORDS = ["Évry", "Saint-Lô", "Le Mans", "l'Île", "Nice, sud", 'dit "le grand"', "Köln", "a;b"]
+
+
+def spelt(value, decimal, thousands, sign, minus):
+    digits = f"{abs(value):,.2f}".translate({ord(","): thousands, ord("."): decimal})
+    return f"{minus * bool(value < 0)}{digits}{sign}"
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_a_random_table_in_a_random_dialect_reads_back(seed, tmp_path):
+    choose, generator = random.Random(seed), np.random.default_rng(seed)
+    count, width = choose.choice([4, 9, 30, 30, 2500]), choose.randint(2, 8)
+    values = (generator.normal(1, 1, (count, width)) * 10.0 ** generator.integers(0, 6, width)).round(2)
+    values[1:-1][generator.random((count - 2, width)) < choose.choice([0, 0.05])] = np.nan
+    workbook, decimal = choose.random() < 0.3 and count < 100, choose.choice(".,")
+    encoding = choose.choice(["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+    thousands = choose.choice(["", "", " ", "\u00a0", "'", "," if decimal == "." else "."])
+    minus, gap = choose.choice("-" if encoding == "cp1252" else "-−"), choose.choice(["", "NA", "n.d.", "#N/A", "-"])
+    signs, as_numbers = (
+        [choose.choice(["", "", "", " %", " €"]) for _ in range(width)],
+        workbook and choose.random() < 0.7,
+    )
+
+    def cells(numbers):
+        return [
+            gap if np.isnan(value) else float(value) if as_numbers else spelt(value, decimal, thousands, sign, minus)
+            for value, sign in zip(numbers, signs, strict=True)
+        ]
+
+    names, labels = (
+        [f"mesure {letter}" for letter in "ABCDEFGH"[:width]],
+        [f"{choose.choice(WORDS)} {row}" for row in range(count)],
+    )
+    rows = [[label, *cells(numbers)] for label, numbers in zip(labels, values, strict=True)]
+    if choose.random() < 0.3:
+        rows.insert(choose.randrange(1, count), [])
+    if choose.random() < 0.3:
+        rows.append(["Total", *cells(np.nansum(values, axis=0))])
+    rows[:0] = [[choose.choice(["", "ville"]), *names], *choose.choice([[], [], [["", *["kg"] * width]]])]
+    rows[:0] = choose.choice(
+        [[], [["Enquête 2024"]], [["Enquête"], []], [["Export", "12/03/2024"], ["Version", 3], []]]
+    )
+    rows += choose.choice([[], [[], ["Source : service des études"]], [["* provisoire"]]])
+    margin, padded = choose.choice([0, 0, 2]), choose.random() < 0.5
+    rows = [[""] * margin + row + [""] * (width + 1 - len(row)) * padded for row in rows]
+
+    path = tmp_path / "table"
+    if workbook:
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append([None if cell == "" else cell for cell in row])
+        book.save(path)
+    else:
+        text = io.StringIO()
+        quoting = choose.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+        csv.writer(
+            text, delimiter=choose.choice(",;\t|"), quoting=quoting, lineterminator=choose.choice(["\n", "\r\n", "\r"])
+        ).writerows(rows)
+        path.write_bytes(text.getvalue().encode(encoding))
+
+    dataset = acpgui.read(path)
+    assert [column.name for column in dataset.columns[1:]] == names
+    assert [dataset.columns[0].text(row) for row in range(len(dataset))] == labels
+    assert_allclose(np.array([column.values for column in dataset.columns[1:]]).T, values, rtol=1e-14)
+    assert list(dataset.suggested_roles) == ["label", *["active"] * width]
+
+
+PIECES = [
+    *',;\t|"\n\n\r .-e%0123456789ab',
+    "NA",
+    "1,5",
+    "2.5",
+    "1e308",
+    "inf",
+    "Total",
+    "\0",
+    "é",
+    "\n\n",
+    "2020",
+    "'",
+    "(",
+    "TRUE",
+]
+
+
+def arbitrary_bytes(seed):
+    choose = random.Random(seed)
+    if seed % 5 == 0:
+        return choose.randbytes(choose.randrange(2000))
+    if seed % 5 == 1:
+        content = bytearray(EXAMPLES["iris"].path.read_bytes())
+        for _ in range(choose.randrange(4)):
+            content[choose.randrange(len(content))] = choose.randrange(256)
+        return bytes(content[: choose.choice([len(content), choose.randrange(len(content))])])
+    if seed % 5 == 2:
+        return "".join(choose.choices(PIECES, k=choose.randrange(200))).encode(
+            choose.choice(["utf-8", "cp1252", "utf-16"])
+        )
+    width = choose.randint(1, 6)
+    cells = [piece for piece in PIECES if piece.strip(',;\t|"\n\r')] + [""] * choose.randrange(20)
+    lines = (";".join(choose.choices(cells, k=width + (choose.random() < 0.1))) for _ in range(choose.randrange(12)))
+    return "\n".join(lines).encode()
+
+
+@pytest.mark.parametrize("first", range(0, 1000, 100))
+def test_arbitrary_bytes_give_a_table_or_a_message(first, tmp_path):
+    for seed in range(first, first + 100):
+        (tmp_path / "file").write_bytes(arbitrary_bytes(seed))
+        try:
+            dataset = acpgui.read(tmp_path / "file", transpose=seed % 7 == 0)
+        except acpgui.InputError as error:
+            assert str(error).startswith("Cannot read “file”. ")
+            continue
+        assert all(len(column.values) == len(dataset) > 0 for column in dataset.columns)
+        with contextlib.suppress(acpgui.InputError):
+            result = acpgui.analyse(dataset)
+            assert np.isfinite(result.tables["row_coordinates"]).all(axis=None)
+            assert all(len(table) == len(result.outputs[key].index) for key, table in result.tables.items())

@@ -1,0 +1,36 @@
+import threading
+
+import pytest
+from driver import Driver
+from PySide6.QtCore import QCoreApplication, QSettings, Qt
+from PySide6.QtWidgets import QApplication
+
+from acpgui.gui.main_window import MainWindow
+from acpgui.model.examples import EXAMPLES
+
+
+@pytest.fixture
+def app(qtbot, tmp_path, caplog):
+    """A real window, which must leave no thread running and no unexpected error behind."""
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    threads, window = threading.active_count(), MainWindow()
+    window.resize(1366, 768)
+    with qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    yield Driver(window, qtbot)
+    while (widget := QApplication.activePopupWidget() or QApplication.activeModalWidget()) is not None:
+        widget.close()
+    window.close_now()
+    window.deleteLater()
+    QApplication.clipboard().clear()
+    qtbot.waitUntil(lambda: threading.active_count() == threads)
+    assert not [record for record in caplog.get_records("call") if record.name == "acpgui"]
+
+
+@pytest.fixture
+def athletes(app):
+    """The window on the decathlon example."""
+    app.click(app.window.welcome.cards[EXAMPLES["decathlon"].key])
+    return app

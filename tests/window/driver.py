@@ -1,0 +1,114 @@
+"""Works the window as a user does: with the mouse, the keyboard and its dialogs."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot, self.document = window, qtbot, window.document
+        self.map, self.circle, self.scree = window.workspace.figures
+        self.tables = window.workspace.tables
+
+    def settle(self):
+        self.qtbot.waitUntil(lambda: not self.document.jobs.running, timeout=30_000)
+        QApplication.processEvents()
+
+    def open(self, path):
+        self.command("open")
+        self.choose_file(path)
+
+    def command(self, key):
+        self.window.commands.actions[key].trigger()
+        self.settle()
+
+    def click(self, widget, where=None, modifiers=PLAIN):
+        QTest.mouseClick(widget, LEFT, modifiers, where or widget.rect().center())
+        self.settle()
+
+    def drag(self, view, path, modifiers=PLAIN):
+        QTest.mousePress(view.viewport(), LEFT, modifiers, path[0])
+        for point in path[1:]:
+            QTest.qWait(15)  # pyqtgraph drops moves that come faster than this
+            QTest.mouseMove(view.viewport(), point)
+        QTest.mouseRelease(view.viewport(), LEFT, modifiers, path[-1])
+        self.settle()
+
+    def type(self, line, text):
+        line.setFocus()
+        line.selectAll()
+        QTest.keyClicks(line, text)
+        QTest.keyClick(line, Qt.Key.Key_Return)
+        QApplication.processEvents()
+        self.settle()
+
+    def choose(self, box, text):
+        index = box.findText(text)
+        assert index >= 0, text
+        box.setCurrentIndex(index)
+        box.activated.emit(index)
+        self.settle()
+
+    def right_click(self, widget, where):
+        QApplication.sendEvent(
+            widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, where, widget.mapToGlobal(where))
+        )
+
+    def pick(self, *titles):
+        """Chooses an entry of the open menu, through its submenus."""
+        menu = popup = QApplication.activePopupWidget()
+        for title in titles:
+            action = next(action for action in menu.actions() if action.text() == title)
+            menu = action.menu()
+        popup.close()
+        action.trigger()
+        self.settle()
+
+    @property
+    def dialog(self):
+        return QApplication.activeModalWidget()
+
+    def choose_file(self, path):
+        assert isinstance(self.dialog, QFileDialog)
+        self.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        self.dialog.accept()
+        self.settle()
+
+    def column_menu(self, name, *titles):
+        table = self.tables.data
+        section = self.document.project.dataset.find(name)
+        table.scrollTo(table.model().index(0, section))
+        header = table.horizontalHeader()
+        self.click(header.viewport(), QPoint(header.sectionViewportPosition(section) + 20, header.height() - 6))
+        self.pick(*titles)
+
+    def press_in_banner(self, title):
+        self.click(
+            next(button for line in self.window.banner.lines for button in line.buttons if button.text() == title)
+        )
+
+    def at(self, panel, x, y):
+        """Where a position in the data is on the screen."""
+        viewport = panel.view.laid_out().frames[0].viewport
+        return (QPointF(viewport.x(float(x)), viewport.y(float(y))) * panel.view.zoom).toPoint()
+
+    def row_at(self, name):
+        return self.at(self.map, *self.document.result.tables["row_coordinates"].loc[name][:2])
+
+    @property
+    def selected(self):
+        project = self.document.project
+        return set(project.analysis.row_names(project.dataset, np.flatnonzero(self.document.selection)))
+
+    @property
+    def eigenvalues(self):
+        return self.document.result.tables["eigenvalues"]["eigenvalue"].to_numpy()
+
+    def shown_column(self, table, column):
+        model = table.model()
+        return [model.index(row, column).data() for row in range(model.rowCount())]
