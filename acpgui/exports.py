@@ -4,18 +4,27 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from acpgui.files.atomic import replacing
+from acpgui.files.reports import report_docx, report_html
+from acpgui.model.errors import InputError
 from acpgui.model.figure import Figure
+from acpgui.model.messages import Message
 from acpgui.model.page import Page
 from acpgui.model.progress import stage
+from acpgui.model.report import REPORT_FORMATS, Illustration
 from acpgui.model.result import Result
 from acpgui.model.style import Style
 from acpgui.plot.drawing import Drawing
 from acpgui.plot.output import MM_PER_INCH, Sheet, start_qt_without_display
+from acpgui.plot.paper import html_as_pdf
 from acpgui.plot.viewport import View
 from acpgui.stats.arrays import Mask, Tick, no_tick
-from acpgui.views.catalogue import MAIN_FIGURES, available_figures, build_figure
+from acpgui.views.catalogue import MAIN_FIGURES, build_figure, exported_figures
+from acpgui.views.commentary import commentary
 from acpgui.views.encoding import check_style
+from acpgui.views.report import report_blocks
 
+_WORKBOOK_FIGURES = (*MAIN_FIGURES, "axes_rules", "outliers", "dendrogram")
+_REPORT_PAGE = Page(170, 116, 220, 8)
 _WORKBOOK_PAGE = Page(200, 150, 200, 9)
 
 
@@ -49,7 +58,7 @@ def export_figures(
     selection: Mask | None = None,
     views: Mapping[str, View] | None = None,
 ) -> None:
-    keys = available_figures(result)
+    keys = exported_figures(result)
     for rank, key in enumerate(keys):
         sheet = figure_sheet(build_figure(key, result, style), style, page, selection, (views or {}).get(key))
         export_figure(
@@ -64,8 +73,32 @@ def export_workbook(
 
     page, pictures = _WORKBOOK_PAGE, list[Picture]()
     size = round(page.width * 96 / MM_PER_INCH), round(page.height * 96 / MM_PER_INCH)
-    for key in (key for key in available_figures(result) if key in MAIN_FIGURES):
-        tick(0.03 * len(pictures))
+    for key in (key for key in exported_figures(result) if key in _WORKBOOK_FIGURES):
+        tick(0.015 * len(pictures))
         figure = build_figure(key, result, style)
         pictures.append(Picture(figure, figure_sheet(figure, style, page, selection).encoded("png"), size))
-    write_workbook(path, result, pictures, stage(tick, 0.1, 1))
+    sections = [(section.title, section.sentences) for section in commentary(result, style)]
+    write_workbook(path, result, pictures, sections, stage(tick, 0.1, 1))
+
+
+def export_report(
+    path: Path, result: Result, style: Style, tick: Tick = no_tick, selection: Mask | None = None
+) -> None:
+    """The path's extension chooses Word, PDF or HTML."""
+    ending = path.suffix.lower()
+    if ending not in REPORT_FORMATS:
+        raise InputError(Message("A report's name must end in one of {endings}.", endings=", ".join(REPORT_FORMATS)))
+
+    def illustrate(key: str) -> Illustration:
+        tick(0.5)
+        sheet = figure_sheet(build_figure(key, result, style), style, _REPORT_PAGE, selection)
+        return Illustration(sheet.drawing.title, sheet.encoded("png"), sheet.page.width, sheet.page.height)
+
+    blocks = list(report_blocks(result, style, illustrate))
+    if ending == ".docx":
+        content = report_docx(blocks)
+    else:
+        content = html_as_pdf(report_html(blocks, paged=True)) if ending == ".pdf" else report_html(blocks).encode()
+    with replacing(path, result.dataset.source) as stream:
+        stream.write(content)
+        tick(1)

@@ -1,18 +1,26 @@
 import csv
 import shutil
+import subprocess
+from dataclasses import replace
 
+import docx
+import lxml.html
 import numpy as np
 import openpyxl
 import pandas as pd
+import pypdf
 import pytest
 from numpy.testing import assert_array_equal
 
 import acpgui
-from acpgui import exports
+from acpgui import exports, methods
 from acpgui.files.excel import sheets
 from acpgui.model.examples import EXAMPLES
 from acpgui.model.progress import Cancelled
 from acpgui.model.style import Style
+from acpgui.model.vocabulary import Transform
+from acpgui.project import edits
+from acpgui.project.project import Project
 
 pytestmark = pytest.mark.usefixtures("qapp")
 HOSTILE = ["=1+1", "#N/A x", "<b>x</b>", "007", "@sum", "+33 1"]
@@ -24,17 +32,18 @@ def test_the_workbook_holds_every_table_exactly(tmp_path):
     )
     exports.export_workbook(tmp_path / "out.xlsx", result, Style())
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    assert book.sheetnames[:3] == ["Summary", "Figures", "Charts"]
-    assert (len(book["Figures"]._images), len(book["Charts"]._charts)) == (3, 2)
+    assert book.sheetnames[:4] == ["Summary", "Commentary", "Figures", "Charts"]
+    assert (len(book["Figures"]._images), len(book["Charts"]._charts)) == (5, 2)
     summary = dict(book["Summary"].iter_rows(min_row=2, values_only=True))
     assert (summary["Method"], summary["Supplementary rows"], summary["Active rows"]) == ("Normed PCA", "1: CLAY", "40")
     assert [cell.hyperlink.location for cell in book["Summary"]["A"] if cell.hyperlink] == [
         f"'{name}'!A1" for name in book.sheetnames[1:]
     ]
-    for sheet, frame in zip(book.worksheets[3:], result.tables.values(), strict=True):
-        rows = [row for row in sheet.iter_rows(min_row=2, values_only=True) if row[-1] is not None]
+    frames = [result.tables[key] for key, table in result.outputs.items() if table.exported]
+    for sheet, frame in zip(book.worksheets[4:-2], frames, strict=True):
+        rows = [row for row in sheet.iter_rows(min_row=2, values_only=True) if row[0] != "CLAY" or row[-1] is not None]
         assert [row[0] for row in rows] == list(frame.index) and sheet.freeze_panes == "B2"
-        assert_array_equal([row[-frame.shape[1] :] for row in rows], frame)
+        assert_array_equal(np.array([row[-frame.shape[1] :] for row in rows], dtype=float).reshape(frame.shape), frame)
     assert [cell.value for cell in book["Individuals coordinates"][3]] == ["CLAY", 3, *[None] * 5]
 
 
@@ -44,7 +53,10 @@ def test_users_text_stays_text(tmp_path, cli):
     assert cli("pca", tmp_path / "in.csv", "--xlsx", tmp_path / "out.xlsx", "--csv", tmp_path)[0] == 0
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
     assert [cell.value for cell in book["Individuals cos²"]["A"][1:]] == HOSTILE
-    assert {cell.data_type for sheet in book for row in sheet for cell in row} == {"s", "n"}
+    formulas = [
+        (sheet.title, cell.value[:4]) for sheet in book for row in sheet for cell in row if cell.data_type in "fe"
+    ]
+    assert set(formulas) == {("Scoring", "=IF(")}
     with (tmp_path / "row_cos2.csv").open(encoding="utf-8-sig") as stream:
         assert [row[0] for row in csv.reader(stream)][1:] == ["'=1+1", "#N/A x", "<b>x</b>", "007", "'@sum", "'+33 1"]
 
@@ -89,4 +101,77 @@ def test_the_source_and_a_workbook_open_in_excel_are_not_replaced(tmp_path, cli)
         assert status == 2 and cause in errors
     assert (
         source.read_bytes() == EXAMPLES["iris"].path.read_bytes() and (tmp_path / "open.xlsx").read_text() == "earlier"
+    )
+
+
+@pytest.mark.parametrize("ending", [".docx", ".pdf", ".html"])
+def test_a_report_keeps_users_text(ending, tmp_path, cli):
+    pd.DataFrame(np.random.default_rng(0).normal(size=(6, 3)), index=HOSTILE, columns=["a<b", "b", "c"]).to_csv(
+        tmp_path / "in.csv"
+    )
+    path = tmp_path / f"report{ending}"
+    assert cli("pca", tmp_path / "in.csv", "--clusters", 2, "--report", path)[0] == 0
+    if ending == ".docx":
+        document = docx.Document(path)
+        texts = [
+            part.text for part in (*document.paragraphs, *(cell for table in document.tables for cell in table._cells))
+        ]
+        pictures = len(document.inline_shapes)
+    elif ending == ".pdf":
+        pages = pypdf.PdfReader(path).pages
+        texts, pictures = [page.extract_text() for page in pages], sum(len(page.images) for page in pages)
+    else:
+        page = lxml.html.parse(path).getroot()
+        texts, pictures = list(page.itertext()), sum(image.get("src").startswith("data:") for image in page.iter("img"))
+    text = " ".join(" ".join(texts).split())
+    assert all(words in text for words in (*HOSTILE, "a<b", "This plane shows", "Eigenvalues")) and pictures == 6
+
+
+def test_a_report_needs_a_known_extension(tmp_path, cli):
+    status, _, errors = cli("pca", EXAMPLES["iris"].path, "--report", tmp_path / "report.odt")
+    assert status == 2 and ".docx" in errors
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.csv"])
+def test_scores_stay_beside_their_own_rows(name, tmp_path, cli, iris):
+    iris.loc[4, "Petal.Width"] = np.nan
+    (tmp_path / "in.csv").write_text("Title\n\n" + iris.to_csv(index=False))
+    options = ["--missing", "drop", "--supplementary-rows", "flower2", "--clusters", 3, "--scored", tmp_path / name]
+    assert cli("pca", tmp_path / "in.csv", *options)[0] == 0
+    scored = (pd.read_excel if name.endswith("xlsx") else pd.read_csv)(tmp_path / name)
+    pd.testing.assert_frame_equal(scored[iris.columns], iris)
+    assert list(scored["Source row"]) == list(range(4, 154)) and scored.loc[4, "Dim 1":].isna().all()
+    expected = acpgui.analyse(iris.drop(index=[1, 4])).transform(iris.drop(index=4))
+    np.testing.assert_allclose(scored.drop(index=4).filter(like="Dim"), expected)
+    assert (
+        list(scored["Role"][:5]) == ["Active", "Supplementary", "Active", "Active", "Excluded"]
+        and scored["Cluster"].nunique() == 3
+    )
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice recalculates the sheet")
+@pytest.mark.parametrize("transform", [Transform.NONE, Transform.LOG])
+def test_the_scoring_sheet_gives_the_applications_coordinates(transform, tmp_path, decathlon):
+    project = edits.recode(Project.of(acpgui.analyse(decathlon[:40]).dataset), [2], transform=transform)
+    project = edits.set_weight(project, [1], 2)
+    result = methods.run(project.dataset, replace(project.analysis, settings={"divisor": "n-1"})).flipped(
+        frozenset({1})
+    )
+    exports.export_workbook(tmp_path / "out.xlsx", result, Style())
+    book = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    free = next(row for row in book["Scoring"].iter_rows(min_row=11) if row[0].value is None)
+    for cell, value in zip(free, decathlon.iloc[40, :13], strict=False):
+        cell.value = value
+    book.save(tmp_path / "out.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run(
+        ["soffice", profile, "--headless", "--convert-to", "ods", "out.xlsx"],
+        cwd=tmp_path,
+        check=True,
+        capture_output=True,
+    )
+    computed = pd.read_excel(tmp_path / "out.ods", "Scoring", header=None, engine="calamine").iloc[10:14, 13:]
+    new = result.project(lambda name: decathlon[name].to_numpy(float)[40:])
+    np.testing.assert_allclose(
+        computed.astype(float), np.vstack([result.tables["row_coordinates"][:3], new]), atol=1e-10
     )

@@ -130,7 +130,7 @@ def test_gaps(missing, mend):
     pd.testing.assert_frame_equal(
         result.tables["row_coordinates"], acpgui.analyse(mend(table)).tables["row_coordinates"]
     )
-    assert len(result.notes) == 1
+    assert "“v1”" in result.notes[0] or "“2”" in result.notes[0]
 
 
 def test_mostly_empty_rows_and_columns_are_set_aside_by_name():
@@ -170,9 +170,14 @@ def test_transforms_use_the_active_rows_only(transform, function):
 def test_flipping_an_axis_mirrors_every_signed_table(decathlon):
     result = acpgui.analyse(decathlon, supplementary=["Rank"], supplementary_rows=["Karpov"])
     flipped = result.flipped(frozenset({1}))
-    for key in result.tables:
-        signed = key.endswith(("coordinates", "correlations", "v_test"))
-        assert_allclose(flipped.tables[key].iloc[:, 1], result.tables[key].iloc[:, 1] * (-1 if signed else 1))
+    for key, table in result.tables.items():
+        if "Dim 2" in table:
+            signed = key.endswith(("coordinates", "correlations", "v_test", "coefficients"))
+            assert_allclose(flipped.tables[key]["Dim 2"], table["Dim 2"] * (-1 if signed else 1))
+    for key in ("axis_description", "correlation_intervals"):
+        table = flipped.tables[key].query("axis == 2 and index == 'Discus'").iloc[0]
+        assert_allclose(table["correlation"], flipped.tables["column_correlations"].loc["Discus", "Dim 2"])
+    assert table.iloc[2] < table["correlation"] < table.iloc[3]
     assert_allclose(flipped.transform(decathlon[:1]), flipped.tables["row_coordinates"][:1])
 
 

@@ -91,6 +91,13 @@ LAYOUTS = {
         [HEADER, *BODY, [], ["Moyenne", 4.1, 32, 4], ["Écart-type", 2.9, 17.54, 2.9], ["Max", 9, 55, 8.75]],
         "abc",
     ),
+    "unlabelled mean and deviation": ([HEADER, *BODY, [], [None, 4.1, 32, 4], [None, 2.9, 17.5, 2.8]], "abc"),
+    "more statistics": (
+        [HEADER, *BODY, ["Mean", 4.1, 32, 4], ["SEM", 1.3, 7.8, 1.3], ["IC 95 %", 3, 21, 4], ["n", 5, 5, 5]],
+        "abc",
+    ),
+    "numbered columns": ([HEADER, ["(1)", "(2)", "(3)", "(4)"], *BODY], "abc"),
+    "questions under the names": ([HEADER, ["Who?", "How old?", "How tall?", "How far?"], *BODY], "abc"),
     "unlabelled total": ([HEADER, *BODY, [None, 20.5, 160, 20]], "abc"),
     "subtotals": (
         [
@@ -383,3 +390,21 @@ def test_a_file_past_the_limits_is_refused_before_it_is_parsed(monkeypatch):
         read_text("a,b\n" + "1,2\n" * (limits.MOST_ROWS + 2))
     with pytest.raises(acpgui.InputError, match="100,000 columns"):
         read_text(("1," * limits.MOST_COLUMNS + "1\n") * 3)
+
+
+def test_lines_saved_whole_in_one_column(tmp_path):
+    path = save(tmp_path / "t.xlsx", {"Data": [[line] for line in as_text([HEADER, *BODY]).splitlines()]})
+    assert_allclose(active(acpgui.read(path))["c"], NUMBERS[:, 2])
+
+
+def test_doubts_are_voiced(read_rows):
+    assert "side by side" in notes(read_rows([[*row, None, *row] for row in [HEADER, *BODY]]))
+    assert "-999 in “b”" in notes(read_rows([HEADER, *BODY, ["Jura", 1, -999, 2]]))
+    assert "missing value" not in notes(read_rows([HEADER, *BODY, ["Jura", 1, 99, 2]]))
+    assert "“day”" in notes(read_rows([[*HEADER, "day"], *([*row, 20240105 + 3 * n] for n, row in enumerate(BODY))]))
+
+
+def test_a_first_column_of_consecutive_doses_stays_active():
+    assert "dose" in active(
+        read_text(as_text([["dose", *HEADER[1:]], *([n + 1, *row[1:]] for n, row in enumerate(BODY))]))
+    )

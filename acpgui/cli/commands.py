@@ -34,25 +34,31 @@ def _run(flags: argparse.Namespace) -> None:
     if flags.command == "inspect":
         (printing.print_reading_json if flags.json else printing.print_reading)(dataset)
         return
-    roles = {name: getattr(flags, name) for name in api.ROLE_OPTIONS}
+    roles = {name: getattr(flags, name) for name in (*api.ROLE_OPTIONS, "column_weights", "describe")}
     result = api.analyse(dataset, flags.command, **roles, **_given(flags, METHODS[flags.command].options))
-    _export(result, flags)
+    style = Style(**settle(STYLE_OPTIONS, _given(flags, STYLE_OPTIONS)))
+    _export(result, style, flags)
     (printing.print_result_json if flags.json else printing.print_result)(result)
+    if (flags.commentary or flags.describe) and not flags.json:
+        print("\n" + api.commentary(result, flags.describe, x_axis=style.x_axis, y_axis=style.y_axis))
 
 
 def _given(flags: argparse.Namespace, options: Iterable[Option]) -> dict[str, Any]:
     return {option.name: value for option in options if (value := getattr(flags, option.name)) is not None}
 
 
-def _export(result: Result, flags: argparse.Namespace) -> None:
+def _export(result: Result, style: Style, flags: argparse.Namespace) -> None:
     size = dict(zip(("width", "height"), flags.size, strict=True)) if flags.size else {}
     page = Page(**settle(PAGE_OPTIONS, _given(flags, PAGE_OPTIONS) | size))
-    style = Style(**settle(STYLE_OPTIONS, _given(flags, STYLE_OPTIONS)))
+    if flags.scored:
+        from acpgui.files.excel import write_scored_data
+
+        write_scored_data(flags.scored, result)
     if flags.csv:
         from acpgui.files.text_tables import write_all_csv
 
         write_all_csv(flags.csv, result)
-    if not (flags.xlsx or flags.figures):
+    if not (flags.xlsx or flags.figures or flags.report):
         return
     try:
         from acpgui import exports
@@ -60,6 +66,8 @@ def _export(result: Result, flags: argparse.Namespace) -> None:
         problem = Message("Qt cannot be loaded ({error}). The README lists the libraries it needs.", error=error)
         raise InputError(problem) from error
     exports.prepare_headless(result, style)
+    if flags.report:
+        exports.export_report(flags.report, result, style)
     if flags.xlsx:
         exports.export_workbook(flags.xlsx, result, style)
     if flags.figures:

@@ -52,10 +52,19 @@ def _add_roles(group: argparse._ArgumentGroup) -> None:
         "--supplementary-rows", metavar="LABEL", **several, help=tr("Rows placed on the axes afterwards.")
     )
     group.add_argument("--weights", metavar="COLUMN", help=tr("The column that weights the rows."))
+    group.add_argument(
+        "--column-weights", metavar="COLUMN=W", type=_weight, **several, help=tr("Weights of variables.")
+    )
+    group.add_argument(
+        "--describe", metavar="NAME", **several, help=tr("Rows, or column=level, to set against the rest.")
+    )
 
 
 def _add_outputs(group: argparse._ArgumentGroup) -> None:
     group.add_argument("--xlsx", metavar="FILE", type=Path, help=tr("Write the tables and figures to a workbook."))
+    group.add_argument("--report", metavar="FILE", type=Path, help=tr("Write a report: .docx, .pdf or .html."))
+    group.add_argument("--scored", metavar="FILE", type=Path, help=tr("Write the data with its scores: .xlsx or .csv."))
+    group.add_argument("--commentary", action="store_true", help=tr("Print the commentary after the summary."))
     group.add_argument("--csv", metavar="DIR", type=Path, help=tr("Write each table to a CSV file in this folder."))
     group.add_argument("--figures", metavar="DIR", type=Path, help=tr("Write each figure to this folder."))
     group.add_argument("--format", choices=FORMATS, default="png", help=tr("The figures' file format."))
@@ -72,8 +81,18 @@ def _add_options(group: argparse._ArgumentGroup, options: Iterable[Option]) -> N
             group.add_argument(flag, action=action, default=None, help=explanation)
         elif option.name == "separator":
             group.add_argument(flag, type=lambda text: {"tab": "\t", "space": " "}.get(text, text), help=explanation)
+        elif option.type is int and option.choices:
+            group.add_argument(flag, type=lambda text: int(text) if text.isdecimal() else text, help=explanation)
         else:
             group.add_argument(flag, type=option.type, choices=list(option.choices) or None, help=explanation)
+
+
+def _weight(text: str) -> tuple[str, float]:
+    name, _, weight = text.rpartition("=")
+    try:
+        return name, float(weight.replace(",", "."))
+    except ValueError:
+        raise argparse.ArgumentTypeError(tr("give a column and its weight, such as height=2")) from None
 
 
 def _size(text: str) -> tuple[float, float]:

@@ -12,7 +12,7 @@ from acpgui.model.advice import advice
 from acpgui.model.dataset import Column, Dataset
 from acpgui.model.messages import language, number, tr
 from acpgui.model.result import Result, Table
-from acpgui.model.vocabulary import KIND_TITLES, ROLE_TITLES, Kind
+from acpgui.model.vocabulary import KIND_TITLES, ROLE_TITLES, Kind, Role
 
 _SUMMARY_COLUMNS = 60
 _SUMMARY_AXES = 10
@@ -27,7 +27,7 @@ def print_reading_json(dataset: Dataset) -> None:
 
 
 def print_reading(dataset: Dataset) -> None:
-    print(dataset.summary(dataset.suggested_roles), end="\n\n")
+    print(dataset.summary(dataset.suggested_roles.count(Role.ACTIVE)), end="\n\n")
     lines = [[tr("Column"), tr("Type"), tr("Role"), tr("Missing"), tr("Mean")]]
     for column, role in list(zip(dataset.columns, dataset.suggested_roles, strict=True))[:_SUMMARY_COLUMNS]:
         mean = _mean(column)

@@ -7,8 +7,8 @@ import numpy as np
 
 from acpgui.model.dataset import Column
 from acpgui.model.messages import tr
-from acpgui.model.result import Result, Table
-from acpgui.model.vocabulary import Kind
+from acpgui.model.result import Result, Table, axis_name
+from acpgui.model.vocabulary import ROW_ROLE_TITLES, Kind, RowRole
 from acpgui.stats.arrays import Integers
 
 Cell = str | float | None
@@ -28,9 +28,32 @@ class DataRecords:
     columns: Sequence[Column]
     rows: Integers
 
+    @classmethod
+    def with_scores(cls, result: Result) -> "DataRecords":
+        """Every row, followed by its number in the source, its part, its coordinates and its cluster."""
+        dataset, sample = result.dataset, result.sample
+        scores, parts = np.full((result.axes, len(dataset)), np.nan), np.full(len(dataset), RowRole.EXCLUDED)
+        for key, rows, role in (
+            ("row_coordinates", sample.active_rows, RowRole.ACTIVE),
+            ("supplementary_row_coordinates", sample.supplementary_rows, RowRole.SUPPLEMENTARY),
+        ):
+            if rows.size:
+                scores[:, rows], parts[rows] = result.outputs[key].values.T, role
+        titles = np.array([str(ROW_ROLE_TITLES[role]) for role in RowRole], dtype=object)
+        added = [
+            Column(tr("Source row"), Kind.NUMERIC, np.where(dataset.source_rows > 0, dataset.source_rows, np.nan)),
+            Column(tr("Role"), Kind.CATEGORICAL, parts, titles),
+            *(Column(str(axis_name(axis)), Kind.NUMERIC, line) for axis, line in enumerate(scores)),
+        ]
+        return cls([*dataset.columns, *added, *result.derived.values()], np.arange(len(dataset)))
+
     @property
     def header(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @property
+    def formats(self) -> list[str]:
+        return [""] * len(self.columns)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -53,6 +76,10 @@ class Records:
     def header(self) -> list[str]:
         numbered = [tr("Source row")] if self._numbered else []
         return [str(self.table.index_title), *numbered, *map(str, self.table.columns)]
+
+    @property
+    def formats(self) -> list[str]:
+        return [*[""] * (1 + self._numbered), *map(self.table.number_format, range(len(self.table.columns)))]
 
     @property
     def _numbered(self) -> bool:

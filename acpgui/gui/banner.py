@@ -12,6 +12,7 @@ from acpgui.gui.look import plain_label, text_button, theme
 from acpgui.model.advice import advice
 from acpgui.model.messages import Message, Plural, Text, tr
 from acpgui.model.notices import Notice
+from acpgui.model.vocabulary import Role
 from acpgui.views import palettes
 
 _SHOWN_UNASKED = 2
@@ -57,6 +58,7 @@ class Banner(QScrollArea):
         document.problem.connect(self.show_problem)
         document.projectChanged.connect(self._follow_project)
         document.resultChanged.connect(self._refresh)
+        document.findingsChanged.connect(self._refresh)
         self._project: object = None
 
     @property
@@ -80,7 +82,7 @@ class Banner(QScrollArea):
         """Warnings first, then what has a remedy."""
         document, project = self._document, self._document.project
         if document.result is not None:
-            notices = document.result.notices
+            notices = [*document.result.notices, *document.findings.notices]
         else:
             notices = [
                 *project.dataset.notices,
@@ -103,7 +105,8 @@ class Banner(QScrollArea):
         if len(notices) > _SHOWN_UNASKED:
             more = Plural("{count} more note", "{count} more notes", len(notices) - _SHOWN_UNASKED)
             buttons.insert(0, (tr("Fewer notes") if self._expanded else more, self._toggle))
-        lines.append((project.dataset.summary(project.analysis.roles), palettes.MAIN, buttons))
+        active = document.result.sample.active_columns if document.result else project.analysis.columns(Role.ACTIVE)
+        lines.append((project.dataset.summary(len(active)), palettes.MAIN, buttons))
         for notice in notices if self._expanded else notices[:_SHOWN_UNASKED]:
             # A remedy names columns by position, so it is offered only while its result stands.
             remedy = notice.remedy if document.is_current or document.result is None else None

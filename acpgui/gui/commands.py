@@ -62,7 +62,11 @@ class Commands:
 
     def _action(self, menu: QMenu, command: Command) -> QAction:
         action = self.actions[command.key] = menu.addAction(command.title)
-        action.setShortcut(QKeySequence(command.shortcut))
+        keys = command.shortcut
+        shortcuts = [QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys)
+        if keys == QKeySequence.StandardKey.Redo and QKeySequence("Ctrl+Y") not in shortcuts:
+            shortcuts.append(QKeySequence("Ctrl+Y"))  # Excel's
+        action.setShortcuts(shortcuts)
         if command.icon:
             action.setIcon(icon(command.icon))
         action.triggered.connect(lambda: command.run())

@@ -10,13 +10,14 @@ from PySide6.QtCore import QObject, Signal
 
 from acpgui import methods
 from acpgui.gui.jobs import Jobs
+from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
 from acpgui.model.figure import Figure
 from acpgui.model.messages import Message
-from acpgui.model.result import Result
+from acpgui.model.result import Findings, Result
 from acpgui.project.history import History
 from acpgui.project.project import Project
-from acpgui.stats.arrays import Mask, Tick
+from acpgui.stats.arrays import Mask
 from acpgui.views.catalogue import MAIN_FIGURES, available_figures, build_figure
 
 _QUICK_ROWS = 50_000
@@ -30,6 +31,7 @@ class Document(QObject):
 
     projectChanged = Signal()
     resultChanged = Signal()
+    findingsChanged = Signal()
     figuresChanged = Signal()
     selectionChanged = Signal(object)  # the widget that made the selection
     columnWanted = Signal(int)
@@ -42,13 +44,16 @@ class Document(QObject):
         self.jobs.problem.connect(self.problem)
         self.history: History | None = None
         self.result: Result | None = None  # stays while the next one is computed
+        self.findings = Findings()
         self.failure: Message | None = None
         self.cancelled = False
+        self.exported_data: Dataset | None = None
         self.figures: dict[str, Figure] = {}
         self.shown_figures = list(MAIN_FIGURES)
         self.selection: Mask = np.zeros(0, dtype=bool)
         self._fitted: Result | None = None  # before any axis is flipped
         self._recent: deque[Result] = deque(maxlen=_REMEMBERED_RESULTS)
+        self._drawn_from: dict[str, Result] = {}
         self._seen: Project | None = None
         self._waiting_edits: deque[tuple[Message, Edit]] = deque()
 
@@ -66,10 +71,16 @@ class Document(QObject):
         """Whether there is a result, and it answers the project as it now stands."""
         return self.result is not None and self._answers(self.result)
 
+    @property
+    def has_unsaved_cells(self) -> bool:
+        return self.is_open and self.project.typed_in and self.project.dataset is not self.exported_data
+
     def open(self, project: Project) -> None:
         self._drop_edits()
         self.history, self._seen = History(project), None
+        self.exported_data = None
         self._recent.clear()
+        self._drawn_from.clear()
         self._follow()
 
     def edit(self, title: Message, change: Edit, slow: bool = False) -> None:
@@ -159,7 +170,7 @@ class Document(QObject):
                 None,
                 {},
             )
-            self.jobs.drop("draw")
+            self._draw()
         self.projectChanged.emit()
         if not same_table:
             self.figuresChanged.emit()
@@ -186,29 +197,47 @@ class Document(QObject):
     def _show(self, fitted: Result | None) -> None:
         self._fitted = fitted
         self.result = fitted and fitted.flipped(self.project.style.flipped)
+        self.findings = Findings()
         self._draw()
         self.resultChanged.emit()
+        if fitted is None:
+            self.jobs.drop("findings")
+        else:
+            self.jobs.start("findings", None, lambda _tick: fitted.findings, self._found)
+
+    def _found(self, findings: Findings) -> None:
+        self.findings = findings
+        if findings.notices:
+            self.findingsChanged.emit()
 
     def _draw(self) -> None:
-        result, style, keys = self.result, self.project.style, set(self.shown_figures)
-        if result is None:
-            self.jobs.drop("draw")
-            self._drawn({})
-            return
+        """Each panel has its own lane, so a slow figure never delays the map."""
+        result, style = self.result, self.project.style
+        keys = available_figures(result) if result else []
+        for slot, key in enumerate(self.shown_figures):
+            if result is None or key not in keys:
+                self.jobs.drop(("draw", slot))
+                self._drawn(key, None)
+                continue
 
-        def build(tick: Tick) -> dict[str, Figure]:
-            figures: dict[str, Figure] = {}
-            for key in keys.intersection(available_figures(result)):
-                tick(len(figures) / len(keys))
-                figures[key] = build_figure(key, result, style)
-            return figures
+            def fail(why: Message, key: str = key) -> None:
+                self._drawn(key, None)
+                self.problem.emit(why)
 
-        def fail(why: Message) -> None:
-            self._drawn({})
-            self.problem.emit(why)
+            if key not in MAIN_FIGURES and self._drawn_from.get(key) is not result:
+                self._drawn(key, None)  # it may take a while, and must not pass for the new result's
+            self._drawn_from[key] = result
+            work = partial(lambda key, _tick: build_figure(key, result, style), key)
+            self.jobs.start(
+                ("draw", slot),
+                None if key in MAIN_FIGURES else Message("Drawing…"),
+                work,
+                partial(self._drawn, key),
+                fail,
+            )
 
-        self.jobs.start("draw", None, build, self._drawn, fail)
-
-    def _drawn(self, figures: dict[str, Figure]) -> None:
-        self.figures = figures
+    def _drawn(self, key: str, figure: Figure | None) -> None:
+        self.figures = {each: old for each, old in self.figures.items() if each != key and each in self.shown_figures}
+        if figure is not None:
+            self.figures[key] = figure
         self.figuresChanged.emit()

@@ -10,11 +10,11 @@ from acpgui import exports
 from acpgui.gui.dialogs.prompts import ask_destination, ask_folder, confirm
 from acpgui.gui.saving import Saving
 from acpgui.model.messages import Message, names, tr
-from acpgui.model.page import Page
-from acpgui.plot.output import Sheet
+from acpgui.model.page import FORMATS, Page
+from acpgui.plot.output import MM_PER_INCH, Sheet
 from acpgui.plot.viewport import View
 from acpgui.stats.arrays import Tick
-from acpgui.views.catalogue import available_figures, build_figure
+from acpgui.views.catalogue import build_figure, exported_figures
 
 
 class FigureExports:
@@ -35,10 +35,18 @@ class FigureExports:
         assert result is not None
 
         def chosen(path: Path) -> None:
-            self._saving.write(path, lambda tick: exports.export_figure(path, file_format, make_sheet(), result, tick))
+            self._saving.write(
+                path, lambda tick: exports.export_figure(path, path.suffix[1:].lower(), make_sheet(), result, tick)
+            )
             started()
 
-        ask_destination(parent, tr("Save the figure"), self._saving.proposal(f"{key}.{file_format}"), chosen)
+        ask_destination(
+            parent,
+            tr("Save the figure"),
+            self._saving.proposal(f"{key}.{file_format}"),
+            chosen,
+            [f".{each}" for each in FORMATS],
+        )
 
     def save_all(self, parent: QWidget, started: Callable[[], object]) -> None:
         result, style, selection = self.document.result, self.document.project.style, self.document.selection
@@ -54,7 +62,7 @@ class FigureExports:
 
         def chosen(folder: Path) -> None:
             if taken := [
-                name for key in available_figures(result) if (folder / (name := f"{key}.{file_format}")).exists()
+                name for key in exported_figures(result) if (folder / (name := f"{key}.{file_format}")).exists()
             ]:
                 confirm(
                     parent,
@@ -87,6 +95,8 @@ class FigureExports:
             sheet, room = make_sheet(), printer.pageRect(QPrinter.Unit.Millimeter)
             shrink = min(1, room.width() / sheet.page.width, room.height() / sheet.page.height)
             with QPainter(printer) as painter:
+                spare = room.width() - shrink * sheet.page.width, room.height() - shrink * sheet.page.height
+                painter.translate(*(side / 2 * printer.resolution() / MM_PER_INCH for side in spare))
                 sheet.paint(painter, printer.resolution() * shrink)
 
         def printed(_nothing: None) -> None:

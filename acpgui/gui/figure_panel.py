@@ -10,13 +10,16 @@ from PySide6.QtWidgets import QButtonGroup, QToolTip
 from acpgui.gui import menus
 from acpgui.gui.document import Document
 from acpgui.gui.figure_view import FigureView, Tool
-from acpgui.gui.look import add_entry, combo_box, fill_combo_box, popup_menu, tip, tool_button
+from acpgui.gui.look import add_entry, combo_box, fill_combo_box, popup_menu, text_button, tip, tool_button
 from acpgui.gui.panel import Panel
+from acpgui.methods.method import MOST_CLUSTERS
 from acpgui.model.figure import Bars, Figure, Points, Subject
-from acpgui.model.messages import Message, tr
+from acpgui.model.messages import Message, Plural, tr
 from acpgui.model.style import LabelKey
+from acpgui.model.vocabulary import RowRole
 from acpgui.plot.drawing import Drawing
 from acpgui.plot.picking import Target
+from acpgui.project import edits
 from acpgui.project.project import Project
 from acpgui.stats.arrays import Integers
 from acpgui.views.catalogue import FIGURES, available_figures
@@ -33,7 +36,7 @@ class FigurePanel(Panel):
         self._document, self._slot = document, slot
         self._framing: object = None
         self.view = FigureView()
-        self.chooser = combo_box(tr("Figure"))
+        self.chooser = combo_box(tr("Figure"), characters=16)
         self.chooser.setToolTip(tip(tr("The figure that this panel shows.")))
         self.chooser.activated.connect(lambda: document.show_figure(slot, self.chooser.currentData()))
         self.tools = {
@@ -51,7 +54,10 @@ class FigurePanel(Panel):
             group.addButton(button)
         self._home = tool_button("home", tr("Reset the view (double-click)"), self.view.reset_view)
         self.export_button = tool_button("export", tr("Export this figure…"), lambda: self.exportWanted.emit(self.key))
-        self.arrange([self.chooser], [*self.tools.values(), self._home, self.export_button], self.view)
+        self.exclude_button = text_button("", self._exclude_flagged)
+        self.arrange(
+            [self.chooser, self.exclude_button], [*self.tools.values(), self._home, self.export_button], self.view
+        )
 
         self.view.clicked.connect(self._clicked)
         self.view.enclosed.connect(self._select)
@@ -59,7 +65,8 @@ class FigurePanel(Panel):
         self.view.groupClicked.connect(self._toggle_group)
         self.view.labelMoved.connect(self._pin_label)
         self.view.menuWanted.connect(self._show_menu)
-        document.figuresChanged.connect(self._refresh)
+        document.figuresChanged.connect(self._follow_figures)
+        self.view.cutChosen.connect(self._cut_tree)
         document.resultChanged.connect(self._follow_result)
         document.selectionChanged.connect(self._follow_selection)
 
@@ -74,6 +81,21 @@ class FigurePanel(Panel):
     def _shows_rows(self, *kinds: type[Points | Bars]) -> bool:
         marks = self.figure.plots[0].marks if self.figure else ()
         return any(isinstance(mark, kinds) and mark.subject is Subject.ROW for mark in marks)
+
+    def _follow_figures(self) -> None:
+        drawing = self.view.drawing
+        if drawing is None or drawing.figure is not self.figure:
+            self._refresh()
+
+    def _cut_tree(self, height: float) -> None:
+        if self.figure is not None and self.figure.cut_heights is not None:
+            count = 1 + int(np.count_nonzero(self.figure.cut_heights > height))
+            menus.set_option(self._document, "clusters", min(count, MOST_CLUSTERS) if count > 1 else 0)
+
+    def _exclude_flagged(self) -> None:
+        if self.figure is not None and self.figure.flagged is not None:
+            change = partial(edits.set_row_role, rows=self.figure.flagged, role=RowRole.EXCLUDED)
+            self._document.edit(Message("Exclude the outliers"), change)
 
     def _follow_result(self) -> None:
         self.export_button.setEnabled(self._document.is_current and self.figure is not None)
@@ -95,6 +117,12 @@ class FigurePanel(Panel):
         self.view.setAccessibleName(self.chooser.currentText())
         for button in self.tools.values():
             button.setVisible(self._shows_rows(Points))
+        flagged = 0 if figure is None or figure.flagged is None else len(figure.flagged)
+        self.exclude_button.setText(tr("Exclude {count:,}", count=flagged))
+        self.exclude_button.setToolTip(
+            tip(Plural("Exclude the outlier and refit", "Exclude the outliers and refit", flagged))
+        )
+        self.exclude_button.setVisible(flagged > 0)
         self._home.setVisible(figure is not None and figure.zoomable)
         self.export_button.setEnabled(document.is_current and figure is not None)
         if figure is None:

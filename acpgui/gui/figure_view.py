@@ -44,6 +44,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     hovered = Signal(object, QPoint)  # a target or None, and the pointer's place on the screen
     groupClicked = Signal(object)
     labelMoved = Signal(object, object)  # its key, and its centre's offset from its point
+    cutChosen = Signal(float)  # a height in the data
     menuWanted = Signal(object, QPoint)
 
     drawing: Drawing | None = None
@@ -74,6 +75,10 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     def zoom(self) -> float:
         """Screen pixels to a drawing unit: the figure's text is a little smaller than the window's."""
         return float(max(11, self.fontInfo().pixelSize() - 2) / 12)
+
+    @property
+    def _cuts(self) -> bool:
+        return self.drawing is not None and self.drawing.figure.cut_heights is not None
 
     def show_drawing(self, drawing: Drawing | None, keep_view: bool = False, message: str = "") -> None:
         self.drawing, self.message, self.figure_layout = drawing, message, None
@@ -145,7 +150,11 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(self.zoom, self.zoom)
-        if (label := self._held_label) is not None:
+        if self._cuts:
+            frame, height = self.figure_layout.frames[0].viewport.frame, self._trail[-1].y()
+            painter.setPen(pen(colours.colour(palettes.ACCENT), 1.5))
+            painter.drawLine(QPointF(frame.left(), height), QPointF(frame.right(), height))
+        elif (label := self._held_label) is not None:
             box = label.box(self.figure_layout.frames[0].viewport).translated(self._trail[-1] - self._trail[0])
             painter.fillRect(box, colours.background(0.9))
             label.face.draw(painter, box.left() + 1.5, box.center().y(), label.text, colours.colour(INK))
@@ -185,8 +194,10 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             adding = bool(event.modifiers() & _ADDING)
             if self.tool is Tool.PAN or not has_rows:
                 self._held_label = None if adding else picking.label_at(layout, position)
-            if self._held_label or (
-                has_rows and (adding or self.tool is not Tool.PAN or not self.drawing.figure.zoomable)
+            if (
+                self._cuts
+                or self._held_label
+                or (has_rows and (adding or self.tool is not Tool.PAN or not self.drawing.figure.zoomable))
             ):
                 self._trail = [position]
                 return
@@ -203,6 +214,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             target = picking.target_at(layout, position)
             clickable = target is not None or picking.group_at(layout, position) is not None
             idle = Qt.CursorShape.ArrowCursor if self.tool is Tool.PAN else Qt.CursorShape.CrossCursor
+            idle = Qt.CursorShape.SplitVCursor if self._cuts else idle
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if clickable else idle)
             self.hovered.emit(target, event.globalPosition().toPoint())
 
@@ -219,7 +231,10 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     def _released(self, layout: Layout, press: QPointF, position: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         farthest = max((point - press).manhattanLength() for point in (*self._trail, position))
-        if farthest < QApplication.startDragDistance() / 2:
+        if self._cuts:
+            if layout.frames[0].viewport.frame.contains(press):
+                self.cutChosen.emit(layout.frames[0].viewport.data(position.x(), position.y())[1])
+        elif farthest < QApplication.startDragDistance() / 2:
             if (group := picking.group_at(layout, position)) is not None:
                 self.groupClicked.emit(group)
             else:

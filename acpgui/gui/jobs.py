@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message
-from acpgui.model.progress import Cancelled, Progress
+from acpgui.model.progress import Cancelled, Progress, ambient_tick
 from acpgui.stats.arrays import Tick
 
 _Value = TypeVar("_Value")
@@ -77,6 +77,7 @@ class Jobs(QObject):
 
     def _run(self, lane: object, job: Job, work: Callable[[Tick], object]) -> None:
         value, problem = None, None
+        ambient_tick.set(job.progress.tick)
         try:
             value = work(job.progress.tick)
         except Cancelled:

@@ -1,7 +1,7 @@
 """The main window: it only puts the parts together."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from acpgui.gui import preferences
@@ -73,13 +73,20 @@ class MainWindow(QMainWindow):
 
     def copy(self) -> None:
         if self.workspace.focused is self.workspace.tables:
-            self.workspace.tables.table.copy()
+            self.workspace.tables.page.copy()
         elif self.document.is_current:
             self.figure_exports.copy(self.figure_key)
 
+    def paste(self) -> None:
+        table = self.workspace.tables.data
+        if table.hasFocus() and table.currentIndex().isValid():
+            table.paste(QGuiApplication.clipboard().text())
+        else:
+            self.opening.paste()
+
     def _export_table(self) -> None:
         tables = self.workspace.tables
-        self.saving.data() if tables.table is tables.data else self.saving.table(tables.key)
+        self.saving.data() if tables.page is tables.data else self.saving.table(tables.key, tables.outputs[tables.key])
 
     def _zoomed_views(self) -> dict[str, View]:
         return {panel.key: panel.view.view for panel in reversed(self.workspace.figures) if panel.view.view is not None}
@@ -109,7 +116,7 @@ class MainWindow(QMainWindow):
             self.opening.open(origin)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._may_close or not (self.saving.is_busy or (self.document.is_open and self.document.project.typed_in)):
+        if self._may_close or not (self.saving.is_busy or self.document.has_unsaved_cells):
             self.document.jobs.stop()
             return
         event.ignore()

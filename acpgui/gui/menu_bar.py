@@ -81,12 +81,14 @@ def _exports(window: "MainWindow") -> list[Entry]:
         assert window.document.result is not None
         for key, table in window.document.result.outputs.items():
             if table.exported:
-                add_entry(menu, table.title, partial(saving.table, key), explanation=table.explanation)
+                add_entry(menu, table.title, partial(saving.table, key, table), explanation=table.explanation)
 
     return [
         Command("workbook", tr("Excel &workbook…"), saving.workbook, Needs.RESULT, "Ctrl+E"),
+        Command("report", tr("&Report (Word, PDF, HTML)…"), saving.report, Needs.RESULT, "Ctrl+R"),
         Command("figures", tr("&Figures…"), window.export_figure, Needs.RESULT, "Ctrl+Shift+E"),
         Submenu(tr("A &table as CSV"), tables, Needs.RESULT),
+        Command("scored", tr("The data with its &scores…"), saving.scored_data, Needs.RESULT),
         Command("data", tr("The &data as CSV…"), saving.data),
         None,
         Command(
@@ -120,7 +122,8 @@ def _edit(window: "MainWindow") -> list[Entry]:
         Command("redo", tr("&Redo"), document.redo, shortcut=Key.Redo, icon="redo"),
         None,
         Command("copy", tr("&Copy"), window.copy, shortcut=Key.Copy, icon="copy"),
-        Command("paste", tr("&Paste as a new table"), window.opening.paste, Needs.NOTHING, Key.Paste, "paste"),
+        Command("paste", tr("&Paste"), window.paste, Needs.NOTHING, Key.Paste, "paste"),
+        Command("new", tr("Paste as a new &table"), window.opening.paste, Needs.NOTHING, "Ctrl+Shift+V"),
         Command("find", tr("&Find"), lambda: window.toolbar.search.setFocus(), shortcut=Key.Find),
         None,
         Command(

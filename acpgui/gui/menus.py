@@ -14,6 +14,7 @@ from acpgui.gui.dialogs.recoding import MissingValuesDialog
 from acpgui.gui.document import Document
 from acpgui.gui.look import add_entry
 from acpgui.model.analysis import possible_roles
+from acpgui.model.dataset import plain_number
 from acpgui.model.messages import Message, tr
 from acpgui.model.result import axis_name
 from acpgui.model.vocabulary import KIND_TITLES, ROLE_EXPLANATIONS, ROLE_TITLES, TRANSFORM_TITLES, Kind, Role, RowRole
@@ -78,6 +79,19 @@ def add_column_entries(menu: QMenu, document: Document, positions: Sequence[int]
             recode = partial(edits.recode, columns=numeric, transform=transform)
             applied = all(column.recoding.transform is transform for column in columns)
             add_entry(transforms, title, partial(document.edit, Message("Transform"), recode, True), applied)
+
+        def weigh(text: str) -> None:
+            document.edit(
+                Message("Weight a variable"),
+                lambda project: edits.set_weight(project, numeric, edits.typed_number(text)),
+            )
+
+        weight = plain_number(document.project.dataset.columns[numeric[0]].recoding.weight)
+        add_entry(
+            menu,
+            tr("Weight of the variable…"),
+            lambda: ask_text(window, tr("Weight"), tr("How much it counts; the usual is 1:"), weight, weigh),
+        )
         add_entry(menu, tr("Missing values…"), lambda: MissingValuesDialog(window, document, numeric).open())
     if len(positions) == 1:
         name = columns[0].name

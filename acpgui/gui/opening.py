@@ -62,7 +62,14 @@ class Opening:
         def opened(dataset: Dataset) -> None:
             if isinstance(origin, Path) and example is None:
                 preferences.remember_file(origin)
-            self.unless_edits_are_lost(lambda: self._document.open(Project.of(dataset, example)))
+            show, history = partial(self._document.open, Project.of(dataset, example)), self._document.history
+            if isinstance(origin, str) and history and history.undoable and not self._document.has_unsaved_cells:
+                # A paste is easily made by mistake.
+                confirm(
+                    self._window, tr("The pasted table will replace the one you are working on."), tr("Replace"), show
+                )
+            else:
+                self.unless_edits_are_lost(show)
 
         def failed(why: Message) -> None:
             retry = partial(
@@ -74,7 +81,7 @@ class Opening:
         self._read(origin, reading or Reading(), opened, failed)
 
     def unless_edits_are_lost(self, proceed: Callable[[], object]) -> None:
-        if self._document.is_open and self._document.project.typed_in:
+        if self._document.has_unsaved_cells:
             question = tr(
                 "The cells and groups edited here are not in the source file. To keep them, cancel and export the data."
             )

@@ -94,7 +94,7 @@ class OptionsForm(QWidget):
         line.setModified(False)
         text = line.text().strip()
         try:
-            typed = text if option.type is str else typed_number(text, "," if "," in text else ".")
+            typed = text if option.type is str else typed_number(text)
             self.changed.emit(option.name, option.checked(typed) if text else option.default)
         except InputError as error:
             self.refused.emit(error.message)

@@ -15,7 +15,10 @@ from acpgui.gui import preferences
 from acpgui.gui.clipboard import system_decimal_mark
 from acpgui.gui.dialogs.prompts import ask_destination
 from acpgui.gui.document import Document
+from acpgui.model.dataset import Dataset
 from acpgui.model.messages import Message, tr
+from acpgui.model.report import REPORT_FORMATS
+from acpgui.model.result import Table
 from acpgui.stats.arrays import Tick
 
 
@@ -56,19 +59,54 @@ class Saving:
 
         ask_destination(self._window, tr("Export the workbook"), self.proposal(f"{result.method}.xlsx"), chosen)
 
-    def table(self, key: str) -> None:
+    def report(self) -> None:
+        result, style, selection = self.document.result, self.document.project.style, self.document.selection
+        assert result is not None
+
+        def chosen(path: Path) -> None:
+            self.write(path, lambda tick: exports.export_report(path, result, style, tick, selection))
+
+        ask_destination(self._window, tr("Export the report"), self.proposal("report.docx"), chosen, REPORT_FORMATS)
+
+    def scored_data(self) -> None:
         result = self.document.result
         assert result is not None
-        self._csv(tr("Export the table"), key, Records(result, result.outputs[key]))
+
+        def work(path: Path, tick: Tick) -> None:
+            from acpgui.files.excel import write_scored_data
+
+            write_scored_data(path, result, tick)
+
+        proposal = self.proposal("scores.xlsx")
+        ask_destination(
+            self._window,
+            tr("Export the data with its scores"),
+            proposal,
+            lambda path: self.write(path, partial(work, path), self._keeps(result.dataset)),
+            (".xlsx", ".csv"),
+        )
+
+    def table(self, key: str, table: Table) -> None:
+        result = self.document.result
+        assert result is not None
+        self._csv(tr("Export the table"), key, Records(result, table))
 
     def data(self) -> None:
         dataset = self.document.project.dataset
-        self._csv(tr("Export the data"), "data", DataRecords(dataset.columns, np.arange(len(dataset))))
+        self._csv(
+            tr("Export the data"), "data", DataRecords(dataset.columns, np.arange(len(dataset))), self._keeps(dataset)
+        )
 
-    def _csv(self, title: str, name: str, records: Records | DataRecords) -> None:
+    def _keeps(self, dataset: Dataset) -> Callable[[], None]:
+        """Notes that these cells are now in a file."""
+        return partial(setattr, self.document, "exported_data", dataset)
+
+    def _csv(
+        self, title: str, name: str, records: Records | DataRecords, done: Callable[[], object] = lambda: None
+    ) -> None:
         source = self.document.project.dataset.source
 
         def chosen(path: Path) -> None:
-            self.write(path, partial(write_csv, path, records, source, system_decimal_mark()))
+            self.write(path, partial(write_csv, path, records, source, system_decimal_mark()), done)
 
         ask_destination(self._window, title, self.proposal(f"{name}.csv"), chosen)

@@ -26,16 +26,24 @@ class SidePanel(QTabWidget):
         self._document = document
         self.variables = VariablesPanel(document)
         self.method_forms: dict[str, OptionsForm] = {}
+        self.advanced_forms: dict[str, OptionsForm] = {}
         analysis = QWidget()
         column = QVBoxLayout(analysis)
         column.setContentsMargins(6, 6, 6, 6)
         column.addWidget(self.variables, 1)
         column.addWidget(plain_label(tr("Options"), bold=True))
+        more = QWidget()
+        rest = QVBoxLayout(more)
+        rest.setContentsMargins(6, 6, 6, 6)
         for key, method in METHODS.items():
             # What tells a method's variants apart is chosen in the list of methods.
-            form = OptionsForm([option for option in method.options if option.name not in method.variants[0].settings])
-            form.changed.connect(lambda name, value: menus.set_option(document, name, value))
-            self.method_forms[key] = self._added(column, form)
+            free = [option for option in method.options if option.name not in method.variants[0].settings]
+            for forms, layout, advanced in ((self.method_forms, column, False), (self.advanced_forms, rest, True)):
+                forms[key] = self._added(
+                    layout, OptionsForm([option for option in free if option.advanced == advanced])
+                )
+                forms[key].changed.connect(lambda name, value: menus.set_option(document, name, value))
+        rest.addStretch()
         self.addTab(analysis, tr("Variables"))
 
         options = [
@@ -63,6 +71,7 @@ class SidePanel(QTabWidget):
         scroll.setFrameShape(QFrame.Shape.NoFrame)
         scroll.setWidget(style)
         self.addTab(scroll, tr("Style"))
+        self.addTab(more, tr("Advanced"))
         document.projectChanged.connect(self._refresh)
         document.resultChanged.connect(self._refresh)
 
@@ -74,10 +83,11 @@ class SidePanel(QTabWidget):
 
     def _refresh(self) -> None:
         project, result = self._document.project, self._document.result
-        for key, form in self.method_forms.items():
+        chosen = result.chosen if result and self._document.is_current else {}
+        for key, form in (*self.method_forms.items(), *self.advanced_forms.items()):
             form.setVisible(key == project.analysis.method)
-        chosen = result.values if result and self._document.is_current else {}
-        self.method_forms[project.analysis.method].show_settings(project.analysis.settings, chosen)
+            if key == project.analysis.method:
+                form.show_settings(project.analysis.settings, chosen)
         choices: dict[str, dict[Any, Text]] = {
             name: encodable(result, kinds) for name, kinds in _COLUMN_CHOICES.items()
         }

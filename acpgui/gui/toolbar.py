@@ -6,12 +6,13 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from acpgui.gui.document import Document
 from acpgui.gui.look import combo_box, fill_combo_box, icon, plain_label, tip
 from acpgui.methods import METHODS
 from acpgui.model.messages import Message, quoted, tr
+from acpgui.model.style import NOTHING
 from acpgui.model.vocabulary import Kind
 from acpgui.project.project import Project
 from acpgui.project.search import find_columns, find_rows
@@ -56,6 +57,15 @@ class Toolbar(QToolBar):
             label.setContentsMargins(4 if title == "×" else 12, 0, 4, 0)
             self.addWidget(label)
             self.addWidget(box)
+        self.ellipses = QCheckBox(tr("Ellipses"))
+        self.addSeparator()
+        self.ellipses.setToolTip(
+            tip(tr("Draw around each coloured group the ellipse that holds 95 % of its individuals."))
+        )
+        self.ellipses.clicked.connect(
+            lambda on: document.restyle(Message("Ellipses"), outline="ellipse" if on else NOTHING)
+        )
+        self.addWidget(self.ellipses)
         spring = QWidget()
         spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(spring)
@@ -82,6 +92,11 @@ class Toolbar(QToolBar):
         for index, (_, variant) in enumerate(_VARIANTS):
             self.method.setItemData(index, tip(variant.summary), Qt.ItemDataRole.ToolTipRole)
         self.method.setToolTip(tip(current.summary))
+        self.ellipses.setChecked(project.style.outline in ("ellipse", "confidence"))
+        if self._document.history and not (
+            self._document.history.undoable or self._document.history.redoable or result
+        ):
+            self.search.clear()  # another table was opened
         count = result.axes if result else 0
         for box, axis in zip(self.axes, project.style.plane(count), strict=True):
             fill_combo_box(box, [(each, str(each + 1)) for each in range(count)], axis)

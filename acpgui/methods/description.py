@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from acpgui.methods.method import Method
 from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Dataset, plain_number
-from acpgui.model.messages import Joined, Message, Text, listing
+from acpgui.model.messages import Joined, Message, Text, listing, quoted
 from acpgui.model.options import Settings
 from acpgui.model.result import Sample
 from acpgui.model.vocabulary import Role
@@ -22,7 +22,7 @@ def describe(
     settings: Settings,
     conventions: Sequence[tuple[Message, Text]],
 ) -> list[tuple[Message, Text]]:
-    def counted(items: Sequence[str], count: int) -> Text:
+    def counted(items: Sequence[Text], count: int) -> Text:
         return Message("{count:,}: {items}", count=count, items=listing(items, count, _MOST_NAMES)) if count else ""
 
     def columns(positions: Sequence[int]) -> Text:
@@ -37,11 +37,22 @@ def describe(
         for position, recoding in recodings
         if recoding.missing_codes
     ]
+    heavy = [f"{dataset.columns[at].name} ({plain_number(each.weight)})" for at, each in recodings if each.weight != 1]
+    edited = [
+        Message(
+            "{address} from {before} to {after}",
+            address=dataset.address(row, at),
+            before=quoted(text),
+            after=quoted(dataset.columns[at].text(row)),
+        )
+        for (row, at), text in sorted(dataset.edited.items())[:_MOST_NAMES]
+    ]
     weights = [dataset.columns[position].name for position in analysis.columns(Role.WEIGHT)]
     lines: list[tuple[Message, Text]] = [
         (Message("Method"), method.variant(settings).title),
         (Message("Data"), dataset.source.name),
         (Message("Read as"), dataset.source.describe() if dataset.source.origin else ""),
+        (Message("Cells edited by hand"), counted(edited, len(dataset.edited))),
         (Message("Active rows"), Message("{count:,}", count=len(sample.active_rows))),
         (Message("Supplementary rows"), rows(sample.supplementary_rows)),
         (Message("Rows left out"), rows(sample.rows_left_out(len(dataset)))),
@@ -49,12 +60,13 @@ def describe(
         (Message("Supplementary variables"), columns(sample.supplementary_variables)),
         (Message("Supplementary categories"), columns(sample.supplementary_categories)),
         (Message("Row weights"), Joined(", ", weights) if weights else Message("Equal")),
+        (Message("Variable weights"), counted(heavy, len(heavy))),
         (Message("Codes taken as missing"), counted(codes, len(codes))),
         (Message("Blanks taken as zero"), columns([at for at, recoding in recodings if recoding.blanks_are_zero])),
         *(
             (option.title, option.describe(settings[option.name]))
             for option in method.options
-            if option.applies(settings)
+            if option.applies(settings) and option.name != "thorough" and settings[option.name] is not None
         ),
         *conventions,
     ]

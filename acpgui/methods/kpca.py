@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from acpgui.methods.method import AXES, MISSING, Fit, Method, Variant
+from acpgui.methods.aids.retention import retention
+from acpgui.methods.method import COMMON_OPTIONS, Fit, Method, Variant
 from acpgui.methods.preparation import ActiveTable
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message
@@ -60,7 +61,7 @@ DEGREE = Option(
 )
 COEF0 = Option(
     "coef0",
-    Message("Constant (coef0)"),
+    Message("Constant"),
     Message("The constant added to the scalar product inside the kernel."),
     float,
     1.0,
@@ -85,6 +86,9 @@ def _fit(table: ActiveTable, settings: Settings, tick: Tick) -> Fit:
     means = weighted_means(table.columns, table.unequal_weights)
     with np.errstate(over="ignore", invalid="ignore"):
         deviations = checked_deviations((np.asarray(table.columns) - means[:, None]) ** 2 @ weights)
+
+    if table.column_weights is not None:
+        deviations = deviations / np.sqrt(table.column_weights)
 
     def standardised(columns: Columns) -> Floats:
         return np.ascontiguousarray((np.asarray(columns).T - means) / deviations)
@@ -129,6 +133,7 @@ def _fit(table: ActiveTable, settings: Settings, tick: Tick) -> Fit:
         column_tables={"column_coordinates": correlations * signs, "column_cos2": correlations**2},
         chosen={"gamma": gamma} if GAMMA.applies(settings) else {},
         notices=_notices(axes),
+        aids=[retention],
     )
 
 
@@ -138,6 +143,12 @@ def _signs(correlations: Floats, coordinates: Floats) -> Floats:
 
 
 def _notices(axes: KernelAxes) -> list[Notice]:
+    if (
+        axes.kernel.name in ("rbf", "laplacian")
+        and axes.kernel_means @ axes.weights < 1.02 * axes.weights @ axes.weights
+    ):
+        message = Message("Gamma is so large that each row resembles only itself, and the axes mean nothing. Lower it.")
+        return [Notice(message, warning=True)]
     if not axes.negative_inertia:
         return []
     message = Message(
@@ -151,6 +162,6 @@ def _notices(axes: KernelAxes) -> list[Notice]:
 METHOD = Method(
     "kpca",
     (Variant(Message("Kernel PCA"), Message("Finds curved structure, such as one group enclosed in another.")),),
-    (AXES, MISSING, KERNEL, GAMMA, DEGREE, COEF0),
+    (KERNEL, GAMMA, DEGREE, COEF0, *COMMON_OPTIONS),
     _fit,
 )

@@ -1,11 +1,16 @@
 """Principal component analysis, normed or on covariances."""
 
-from acpgui.methods.method import AXES, MISSING, Fit, Method, Variant
+from functools import partial
+
+from acpgui.methods.aids.reconstruction import reconstruction
+from acpgui.methods.aids.retention import retention
+from acpgui.methods.aids.stability import stability
+from acpgui.methods.method import COMMON_OPTIONS, Fit, Method, Variant
 from acpgui.methods.preparation import ActiveTable
 from acpgui.model.messages import Message
 from acpgui.model.options import Option, Settings
 from acpgui.model.progress import stage
-from acpgui.stats.arrays import Tick
+from acpgui.stats.arrays import Columns, Floats, Tick, no_tick
 from acpgui.stats.decomposition import decompose
 
 COVARIANCE = Option(
@@ -14,6 +19,15 @@ COVARIANCE = Option(
     Message("Centre the variables without standardising them, so those that vary most weigh most."),
     bool,
     False,
+)
+DIVISOR = Option(
+    "divisor",
+    Message("Variances divide by"),
+    Message("n as in FactoMineR, or n − 1 as in prcomp and SPSS. Percentages, correlations and cos² are the same."),
+    str,
+    "n",
+    {"n": "n", "n-1": "n − 1"},
+    advanced=True,
 )
 
 
@@ -24,32 +38,45 @@ def _fit(table: ActiveTable, settings: Settings, tick: Tick) -> Fit:
         settings["axes"],
         standardise=not covariance,
         row_weights=table.unequal_weights,
+        column_weights=table.column_weights,
         tick=stage(tick, 0, 0.6),
     )
-    coordinates, distances = axes.project(table.columns, stage(tick, 0.6, 1))
-    correlations = axes.column_correlations
+    # Dividing by n - 1 enlarges every variance: the eigenvalues in original units, or else the unit of the rows.
+    enlargement = table.size / (table.size - 1) if settings["divisor"] == "n-1" else 1.0
+    eigenvalues, factor = (axes.eigenvalues * enlargement, 1.0) if covariance else (axes.eigenvalues, enlargement**-0.5)
+
+    def project(columns: Columns, tick: Tick = no_tick) -> tuple[Floats, Floats]:
+        coordinates, distances = axes.project(columns, tick)
+        return (coordinates, distances) if factor == 1 else (coordinates * factor, distances * factor**2)
+
+    correlations, spreads = axes.column_correlations, axes.deviations * enlargement**0.5
     scaling = (
-        Message("Centred, not standardised; variances divide by n.")
+        Message("Centred, not standardised.")
         if covariance
-        else Message("Centred and divided by their standard deviation, which divides by n.")
+        else Message("Centred and divided by their standard deviation.")
     )
     return Fit(
-        axes.eigenvalues,
-        float(axes.eigenvalues.sum()),
-        coordinates,
-        distances,
+        eigenvalues,
+        float(eigenvalues.sum()),
+        *project(table.columns, stage(tick, 0.6, 1)),
         correlations,
-        axes.project,
+        project,
         conventions=[
             (Message("Variables"), scaling),
             (Message("Eigenvalues"), Message("The variance of the rows' coordinates on each axis.")),
             (Message("Signs"), Message("The coefficients of each axis sum to a positive number.")),
         ],
         column_tables={
-            "column_coordinates": correlations * axes.deviations[:, None] if covariance else correlations,
+            "column_coordinates": correlations * spreads[:, None] if covariance else correlations,
             "column_cos2": correlations**2,
             "column_contributions": 100 * axes.vectors**2,
         },
+        aids=[
+            partial(retention, spreads=axes.multipliers * (spreads if covariance else axes.deviations)),
+            partial(stability, axes=axes, standardise=not covariance),
+            partial(reconstruction, axes=axes, factor=factor),
+        ],
+        linear=axes,
     )
 
 
@@ -67,6 +94,6 @@ METHOD = Method(
             {"covariance": True},
         ),
     ),
-    (AXES, MISSING, COVARIANCE),
+    (*COMMON_OPTIONS, COVARIANCE, DIVISOR),
     _fit,
 )

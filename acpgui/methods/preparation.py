@@ -1,6 +1,6 @@
 """From a dataset and its roles to the complete numeric table that a method fits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +14,11 @@ from acpgui.model.notices import Notice
 from acpgui.model.result import ColumnLookup, Sample
 from acpgui.model.vocabulary import Kind, Role, RowRole, Transform
 from acpgui.stats.arrays import Columns, Floats, Integers, Mask
+from acpgui.stats.imputation import Imputer
 
 _ROUNDING = 8 * np.finfo(float).eps
 _SHORT_COLUMN = 4096
+_NO_ROWS: Integers = np.arange(0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,27 @@ class ActiveTable:
     transformers: dict[int, Transformer]  # by rank among the active variables
     fill_with_zero: bool
     notices: Sequence[Notice]
+    column_weights: Floats | None
+    gaps: dict[int, Integers]  # by rank among the active variables: the active rows whose value is not observed
+    imputer: Callable[[], Imputer] | None = None
+    impute_axes: int = 0
+
+    @property
+    def size(self) -> float:
+        """The number of individuals that the active rows stand for."""
+        return len(self.sample.weights) if self.counts is None else float(self.counts.sum())
+
+    @property
+    def observed_share(self) -> float:
+        return 1 - sum(float(self.sample.weights[rows].sum()) for rows in self.gaps.values()) / len(self.titles)
+
+    def observed(self, rank: int) -> Floats:
+        """An active variable with its gaps."""
+        if rank not in self.gaps:
+            return self.columns[rank]
+        values = self.columns[rank].copy()
+        values[self.gaps[rank]] = np.nan
+        return values
 
     @property
     def unequal_weights(self) -> Floats | None:
@@ -41,6 +64,8 @@ class ActiveTable:
             table[np.isnan(table)] = 0
         for rank, transform in self.transformers.items():
             table[rank] = transform(table[rank])
+        if self.imputer is not None and np.isnan(table).any():
+            self.imputer().fill(table)
         for rank in np.flatnonzero(np.isnan(table).any(axis=1)).tolist():
             table[rank, np.isnan(table[rank])] = self.columns[rank] @ self.sample.weights
         return table
@@ -139,23 +164,14 @@ class _Preparation:
             return
         raise InputError(Joined(" ", [problem, *(notice.message for notice in self.notices)]))
 
-    def report_gaps(self, filled: dict[int, int], with_zero: bool) -> None:
-        if filled:
-            count, columns = sum(filled.values()), self.column_list(list(filled))
-            if with_zero:
-                message = Plural(
-                    "{count:,} missing cell was filled with zero, in {columns}.",
-                    "{count:,} missing cells were filled with zero, in {columns}.",
-                    count,
-                    columns=columns,
-                )
-            else:
-                message = Plural(
-                    "{count:,} missing cell was filled with its column's mean, in {columns}.",
-                    "{count:,} missing cells were filled with their column's mean, in {columns}.",
-                    count,
-                    columns=columns,
-                )
+    def report_gaps(self, zeroed: dict[int, int]) -> None:
+        if zeroed:
+            message = Plural(
+                "{count:,} missing cell was filled with zero, in {columns}.",
+                "{count:,} missing cells were filled with zero, in {columns}.",
+                sum(zeroed.values()),
+                columns=self.column_list(list(zeroed)),
+            )
             self.notices.append(Notice(message, warning=True))
         incomplete = np.zeros(len(self.supplementary_rows), dtype=bool)
         for position in self.gappy():
@@ -179,10 +195,11 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str) -> ActiveTable:
     counts = work.numbers(weight_columns[0]) if weight_columns else None
     weights = np.full(len(work.rows), 1 / len(work.rows)) if counts is None else counts / counts.sum()
     columns: list[Floats] = []
-    transformers, filled, constant = dict[int, Transformer](), dict[int, int](), list[int]()
+    transformers, zeroed, constant = dict[int, Transformer](), dict[int, int](), list[int]()
+    unobserved: dict[int, Integers] = {}
     for position in work.active:
         column, numbers = dataset.columns[position], work.numbers(position)
-        gaps = np.flatnonzero(np.isnan(numbers)) if column.missing else ()
+        gaps = np.flatnonzero(np.isnan(numbers)) if column.missing else _NO_ROWS
         if len(gaps) and with_zero:
             numbers = np.nan_to_num(numbers)
         if _is_constant(numbers):
@@ -191,10 +208,11 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str) -> ActiveTable:
         if column.recoding.transform is not Transform.NONE:
             transformers[len(columns)] = transformer(column, numbers)
             numbers = transformers[len(columns)](numbers)
-        if len(gaps):
-            filled[position] = len(gaps)
-            if not with_zero:
-                numbers = np.nan_to_num(numbers, nan=np.nansum(numbers * weights) / (1 - weights[gaps].sum()))
+        if len(gaps) and with_zero:
+            zeroed[position] = len(gaps)
+        elif len(gaps):
+            unobserved[len(columns)] = gaps
+            numbers = np.nan_to_num(numbers, nan=np.nansum(numbers * weights) / (1 - weights[gaps].sum()))
         columns.append(numbers)
     why = Plural(
         "{count:,} column is constant and was set aside: {columns}.",
@@ -204,13 +222,19 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str) -> ActiveTable:
     )
     work.drop_columns(constant, why)
     work.require_enough()
-    work.report_gaps(filled, with_zero)
+    work.report_gaps(zeroed)
+    column_weights = np.array([dataset.columns[position].recoding.weight for position in work.active])
 
     supplementary = analysis.columns(Role.SUPPLEMENTARY)
     variables = [position for position in supplementary if dataset.columns[position].kind is Kind.NUMERIC]
     categories = [position for position in supplementary if dataset.columns[position].kind is not Kind.NUMERIC]
-    if counts is not None and counts.sum() <= 1 + 1e-9:  # shares, not numbers of individuals
-        counts = weights * len(weights)
+    if counts is not None:
+        if counts.sum() < len(counts):  # shares, not numbers of individuals
+            counts = weights * len(weights)
+        note = Message(
+            "In tests and limits, the weighted rows count as {size:,.0f} individuals.", size=float(counts.sum())
+        )
+        work.notices.append(Notice(note))
     return ActiveTable(
         Sample(work.rows, work.supplementary_rows, work.active, variables, categories, weights),
         [dataset.columns[position].name for position in work.active],
@@ -221,6 +245,8 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str) -> ActiveTable:
         transformers,
         with_zero,
         work.notices,
+        None if (column_weights == 1).all() else column_weights,
+        unobserved,
     )
 
 

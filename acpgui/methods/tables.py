@@ -5,18 +5,17 @@ from functools import cache
 
 import numpy as np
 
+from acpgui.methods.aids.basis import MOST_VARIABLES, ROW, TOO_WIDE, VARIABLE
 from acpgui.methods.method import Fit
 from acpgui.methods.preparation import ActiveTable, supplementary_numbers
 from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Dataset, Names
 from acpgui.model.messages import Message
-from acpgui.model.result import Table, axis_name
+from acpgui.model.result import Table, axis_name, mirror_columns
 from acpgui.stats.arrays import Floats, ratio
-from acpgui.stats.association import category_positions, correlation_matrix, correlations_with_axes
+from acpgui.stats.association import category_positions, correlation_matrix, correlations_with_axes, group_means
 
-MOST_VARIABLES_IN_SQUARE_TABLE = 1000
-
-_ROW, _VARIABLE, _CATEGORY = Message("Individual"), Message("Variable"), Message("Category")
+_CATEGORY = Message("Category")
 _COS2 = Message("The quality of representation: the share of a point's distance to the centre that an axis shows.")
 _CONTRIBUTION = Message("The share of an axis's variance that is due to each point, in percent.")
 _CORRELATION = Message("How closely each variable follows each axis, from −1 to 1.")
@@ -24,27 +23,29 @@ _POSITION = Message("The position of each individual on each axis.")
 
 # Name: title, explanation, title of the index, and whether it changes sign with an axis.
 _AXIS_TABLES = {
-    "row_coordinates": (Message("Individuals: coordinates"), _POSITION, _ROW, True),
-    "row_cos2": (Message("Individuals: cos²"), _COS2, _ROW, False),
-    "row_contributions": (Message("Individuals: contributions"), _CONTRIBUTION, _ROW, False),
+    "row_coordinates": (Message("Individuals: coordinates"), _POSITION, ROW, True),
+    "row_cos2": (Message("Individuals: cos²"), _COS2, ROW, False),
+    "row_contributions": (Message("Individuals: contributions"), _CONTRIBUTION, ROW, False),
     "column_coordinates": (
         Message("Variables: coordinates"),
         Message("The position of each variable on each axis: its correlation, unless the original units are kept."),
-        _VARIABLE,
+        VARIABLE,
         True,
     ),
-    "column_correlations": (Message("Variables: correlations"), _CORRELATION, _VARIABLE, True),
-    "column_cos2": (Message("Variables: cos²"), _COS2, _VARIABLE, False),
-    "column_contributions": (Message("Variables: contributions"), _CONTRIBUTION, _VARIABLE, False),
-    "supplementary_row_coordinates": (Message("Suppl. individuals: coordinates"), _POSITION, _ROW, True),
-    "supplementary_row_cos2": (Message("Suppl. individuals: cos²"), _COS2, _ROW, False),
-    "supplementary_column_correlations": (Message("Suppl. variables: correlations"), _CORRELATION, _VARIABLE, True),
+    "column_correlations": (Message("Variables: correlations"), _CORRELATION, VARIABLE, True),
+    "column_cos2": (Message("Variables: cos²"), _COS2, VARIABLE, False),
+    "column_contributions": (Message("Variables: contributions"), _CONTRIBUTION, VARIABLE, False),
+    "supplementary_row_coordinates": (Message("Suppl. individuals: coordinates"), _POSITION, ROW, True),
+    "supplementary_row_cos2": (Message("Suppl. individuals: cos²"), _COS2, ROW, False),
+    "supplementary_column_correlations": (Message("Suppl. variables: correlations"), _CORRELATION, VARIABLE, True),
+    "supplementary_column_cos2": (Message("Suppl. variables: cos²"), _COS2, VARIABLE, False),
     "supplementary_category_coordinates": (
         Message("Categories: coordinates"),
         Message("The centre of the active individuals of each category."),
         _CATEGORY,
         True,
     ),
+    "supplementary_category_cos2": (Message("Categories: cos²"), _COS2, _CATEGORY, False),
     "supplementary_category_v_test": (
         Message("Categories: v-tests"),
         Message("How far a category stands from the centre, in standard errors; beyond ±2, chance is unlikely."),
@@ -54,7 +55,7 @@ _AXIS_TABLES = {
     "supplementary_eta2": (
         Message("Categories: η²"),
         Message("The share of an axis's variance that a categorical variable explains, from 0 to 1."),
-        _VARIABLE,
+        VARIABLE,
         False,
     ),
 }
@@ -77,15 +78,24 @@ def shared_tables(dataset: Dataset, analysis: Analysis, table: ActiveTable, fit:
         if key in entries:
             index, compute = entries[key]
             decimals = 2 if explanation is _CONTRIBUTION else 3
-            tables[key] = Table(title, explanation, index_title, index, axes, compute, signed, decimals=decimals)
+            tables[key] = Table(
+                title,
+                explanation,
+                index_title,
+                index,
+                axes,
+                compute,
+                mirror_columns if signed else None,
+                decimals=decimals,
+            )
     tables["correlation_matrix"] = Table(
         Message("Correlation matrix"),
         Message("Pearson's correlation between each pair of active variables, as they were analysed."),
-        _VARIABLE,
+        VARIABLE,
         table.titles,
         table.titles,
         lambda: correlation_matrix(table.columns, table.sample.weights),
-        exported=len(table.titles) <= MOST_VARIABLES_IN_SQUARE_TABLE,
+        withheld=TOO_WIDE if len(table.titles) > MOST_VARIABLES else None,
     )
     return tables
 
@@ -99,12 +109,16 @@ def _eigenvalues(fit: Fit) -> Table:
         [str(axis + 1) for axis in range(len(percents))],
         [Message("eigenvalue"), Message("percent"), Message("cumulative percent")],
         lambda: np.column_stack([fit.eigenvalues, np.minimum(percents, 100), np.minimum(percents.cumsum(), 100)]),
+        formats=[".4f" if 0.01 <= fit.eigenvalues[0] < 1e12 else ".3e", ".2f", ".2f"],
     )
 
 
 def _rows(dataset: Dataset, analysis: Analysis, table: ActiveTable, fit: Fit) -> Iterator[_Entry]:
     sample, has_cos2 = table.sample, not np.isnan(fit.distances[0])
-    kept = fit.eigenvalues[: fit.coordinates.shape[1]]
+
+    def contributions() -> Floats:
+        parts = fit.coordinates**2 * sample.weights[:, None]
+        return np.multiply(parts, 100 / parts.sum(axis=0), out=parts)
 
     def cos2(coordinates: Floats, distances: Floats) -> Floats:
         # A row at the centre has no direction; what is left of its distance is rounding.
@@ -113,7 +127,7 @@ def _rows(dataset: Dataset, analysis: Analysis, table: ActiveTable, fit: Fit) ->
 
     names = analysis.row_names(dataset, sample.active_rows)
     yield "row_coordinates", names, lambda: fit.coordinates
-    yield "row_contributions", names, lambda: fit.coordinates**2 * sample.weights[:, None] * (100 / kept)
+    yield "row_contributions", names, contributions
     if has_cos2:
         yield "row_cos2", names, lambda: cos2(fit.coordinates, fit.distances)
     rows = sample.supplementary_rows
@@ -131,11 +145,10 @@ def _columns(dataset: Dataset, table: ActiveTable, fit: Fit) -> Iterator[_Entry]
     sample = table.sample
     if positions := sample.supplementary_variables:
         columns = [supplementary_numbers(dataset, position, sample.active_rows) for position in positions]
-        yield (
-            "supplementary_column_correlations",
-            [dataset.columns[position].title for position in positions],
-            lambda: correlations_with_axes(columns, fit.coordinates, sample.weights),
-        )
+        titles = [dataset.columns[position].title for position in positions]
+        correlations = cache(lambda: correlations_with_axes(columns, fit.coordinates, sample.weights))
+        yield "supplementary_column_correlations", titles, correlations
+        yield "supplementary_column_cos2", titles, lambda: correlations() ** 2
 
 
 def _categories(dataset: Dataset, table: ActiveTable, fit: Fit) -> Iterator[_Entry]:
@@ -151,5 +164,14 @@ def _categories(dataset: Dataset, table: ActiveTable, fit: Fit) -> Iterator[_Ent
         for level in column.levels[np.flatnonzero(np.bincount(column.values[rows] + 1)[1:])]
     ]
     yield "supplementary_category_coordinates", levels, lambda: np.vstack([each.centres for each in placed()])
+
+    def cos2() -> Floats:
+        # A category's centre is a row of means, whose whole distance the method gives.
+        centres = [group_means(column.values[rows], table.columns, counts)[2] for column in columns]
+        coordinates, distances = fit.project(np.vstack(centres).T)
+        return np.minimum(ratio(coordinates**2, np.where(distances > 1e-20 * fit.inertia, distances, 0)[:, None]), 1)
+
+    if fit.linear is not None and levels:
+        yield "supplementary_category_cos2", levels, cos2
     yield "supplementary_category_v_test", levels, lambda: np.vstack([each.v_tests for each in placed()])
     yield "supplementary_eta2", [column.name for column in columns], lambda: np.array([each.eta2 for each in placed()])

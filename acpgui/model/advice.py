@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from acpgui.model.dataset import Column, Dataset
+from acpgui.model.dataset import Column, Dataset, plain_number
 from acpgui.model.messages import Message, Plural, listing, names, quoted
-from acpgui.model.notices import Notice, Reassign, Remedy, Retype, ZeroBlanks
+from acpgui.model.notices import DeclareCodes, Notice, Reassign, Remedy, Retype, ZeroBlanks
 from acpgui.model.vocabulary import Kind, Role
 
 _LEADING_COLUMNS = 100  # design codes stand near the left of a table
 _MOST_COLUMNS_NAMED = 20
+_CODES = (99, 999, 9999, 99999)
 _DESIGN_WORDS = re.compile(
     r"(?:juge|judge|produit|product|s[ée]ance|session|bloc|block|groupe?|classe?|cluster|traitement|treatment|lot"
     r"|batch|site|station|centre|center|sexe?|gender|genre|type|cat[ée]gor(?:ie|y)|r[ée]p[ée]tition|replicate|rep"
@@ -27,6 +28,7 @@ def advice(dataset: Dataset, roles: Sequence[Role]) -> list[Notice]:
     return [
         *_unread_cells(dataset),
         *_blanks_for_zeros(dataset, active),
+        *_missing_codes(dataset, active[:_LEADING_COLUMNS]),
         *_design_codes(dataset, active[:_LEADING_COLUMNS]),
         *_serial_number(dataset, roles),
         *_near_twin_levels(dataset),
@@ -66,6 +68,32 @@ def _blanks_for_zeros(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
     yield Notice(message, Remedy(Message("Blanks mean zero"), ZeroBlanks(tuple(active))), warning=True)
 
 
+def _missing_codes(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
+    """Values such as 99 or -999 that stand far from the rest of their column."""
+    heads, found = np.array([dataset.columns[position].numbers[:5000] for position in active]), []
+    for rank in np.flatnonzero(np.isin(np.abs(heads), _CODES).any(axis=-1)) if active else ():
+        values = heads[rank][~np.isnan(heads[rank])]
+        for code in {values.min(), values.max()}:
+            others = values[np.abs(values) < abs(code)]
+            if (
+                abs(code) in _CODES
+                and others.size > 2
+                and not (np.abs(values) > abs(code)).any()
+                and np.abs(others - code).min() > 3 * np.ptp(others)
+            ):
+                found.append((active[rank], float(code)))
+    if found:
+        cells = (
+            Message("{value} in {column}", value=plain_number(code), column=quoted(dataset.columns[at].name))
+            for at, code in found
+        )
+        message = Message(
+            "These look like codes for a missing value, but are analysed as numbers: {codes}.",
+            codes=listing(cells, len(found)),
+        )
+        yield Notice(message, Remedy(Message("Treat as missing"), DeclareCodes(tuple(found))), warning=True)
+
+
 def _design_codes(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
     coded = tuple(position for position in active if _is_design_code(dataset.columns[position]))
     if coded:
@@ -96,7 +124,7 @@ def _is_design_code(column: Column) -> bool:
 
 def _serial_number(dataset: Dataset, roles: Sequence[Role]) -> Iterator[Notice]:
     first = dataset.columns[0]
-    if roles[0] is not Role.ACTIVE or len(dataset) < 10 or (first.values[:20] % 1 != 0).any():
+    if roles[0] is not Role.ACTIVE or len(dataset) < 6 or (first.values[:20] % 1 != 0).any():
         return
     if (np.diff(first.values) > 0).all():
         message = Message(

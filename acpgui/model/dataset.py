@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acpgui.model.errors import InputError, not_found
+from acpgui.model.lazy import LazyNames, lazy
 from acpgui.model.messages import Message, Plural, quoted
 from acpgui.model.notices import Notice
 from acpgui.model.source import Source, cell_address
@@ -23,6 +23,7 @@ Objects = NDArray[np.object_]
 _NO_LEVELS = np.empty(0, dtype=object)
 _ALL_READ: Mapping[int, str] = MappingProxyType({})
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _DIGITS = re.compile("([0-9]{1,18})")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -33,6 +34,11 @@ def tidy(text: str) -> str:
     if text.isascii() and text.isprintable() and "  " not in text:
         return text.strip()
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def writable(text: str) -> str:
+    """Text without the characters that an Office file cannot hold."""
+    return _NOT_XML.sub("\ufffd", text)
 
 
 def folded(text: str) -> str:
@@ -60,6 +66,7 @@ class Recoding:
     missing_codes: tuple[float, ...] = ()
     blanks_are_zero: bool = False
     transform: Transform = Transform.NONE
+    weight: float = 1.0
 
 
 _AS_READ = Recoding()
@@ -76,7 +83,7 @@ class Column:
     source_number: int = 0  # its column in the source, from 1; 0 when it is not from a sheet
     source_name: str = ""  # its name in the source, once it has been renamed
 
-    @cached_property
+    @lazy
     def numbers(self) -> Floats:
         """A numeric column's values, once the missing codes and the meaning of blanks are applied."""
         if self.recoding is _AS_READ or not (self.recoding.missing_codes or self.recoding.blanks_are_zero):
@@ -86,7 +93,7 @@ class Column:
         numbers[list(self.unread)] = np.nan
         return numbers
 
-    @cached_property
+    @lazy
     def missing(self) -> int:
         return int(np.count_nonzero(np.isnan(self.numbers) if self.kind is Kind.NUMERIC else self.values < 0))
 
@@ -117,6 +124,7 @@ class Dataset:
     suggested_roles: tuple[Role, ...]
     suspect_rows: tuple[int, ...] = ()  # their cells may be out of line, so they start excluded
     notices: tuple[Notice, ...] = ()
+    edited: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by row and column: what the source has there
 
     def __len__(self) -> int:
         return len(self.source_rows)
@@ -124,7 +132,7 @@ class Dataset:
     def __repr__(self) -> str:
         return f"<Dataset {self.source.name}: {len(self)} rows, {len(self.columns)} columns>"
 
-    @cached_property
+    @lazy
     def positions(self) -> dict[str, int]:
         return {column.name: position for position, column in enumerate(self.columns)}
 
@@ -138,9 +146,8 @@ class Dataset:
             return alike[0]
         raise not_found(Message("There is no column {name}.", name=quoted(name)), name, self.positions)
 
-    def summary(self, roles: Sequence[Role]) -> Message:
+    def summary(self, active: int) -> Message:
         """How the table was read, and its size."""
-        active = roles.count(Role.ACTIVE)
         return Message(
             "{reading}: {rows}, {variables}.",
             reading=self.source.describe(),
@@ -193,7 +200,7 @@ class RowNames:
         return np.array(list(found), dtype=np.intp)
 
 
-Names = Sequence[str] | RowNames
+Names = Sequence[str] | RowNames | LazyNames
 
 
 def require_numeric(column: Column) -> None:

@@ -173,7 +173,10 @@ class Figure:
     legends: Sequence[Legend | ColourBar] = ()
     captions: Sequence[Text] = ()
     plane: tuple[int, int] = (0, 0)  # the axes shown
+    flagged: Integers | None = None  # rows that the user may wish to exclude
+    cut_heights: Floats | None = None  # of a tree's merges: a cut under k of them gives k + 1 clusters
 
     @property
     def zoomable(self) -> bool:
-        return len(self.plots) == 1 and not any(isinstance(mark, Bars) for mark in self.plots[0].marks)
+        has_bars = any(isinstance(mark, Bars) for mark in self.plots[0].marks)
+        return len(self.plots) == 1 and not has_bars and self.cut_heights is None

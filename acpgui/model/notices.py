@@ -25,9 +25,14 @@ class ZeroBlanks:
 
 
 @dataclass(frozen=True)
+class DeclareCodes:
+    codes: tuple[tuple[int, float], ...]  # a column, and a value that means "missing" in it
+
+
+@dataclass(frozen=True)
 class Remedy:
     title: Message
-    change: Reading | Retype | Reassign | ZeroBlanks
+    change: Reading | Retype | Reassign | ZeroBlanks | DeclareCodes
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from acpgui.model.errors import InputError, not_found
-from acpgui.model.messages import Message, Text, number, quoted
+from acpgui.model.messages import Message, Text, listing, number, quoted
 
 Settings = Mapping[str, Any]
 
@@ -24,6 +24,7 @@ class Option:
     choices: Mapping[Any, Text] = field(default_factory=dict)
     bounds: tuple[float, float] = (-math.inf, math.inf)
     applies: Callable[[Settings], bool] = lambda _settings: True
+    advanced: bool = False  # kept off the first screen
 
     def checked(self, value: Any) -> Any:
         """The value in its declared type, or an error that names the option."""
@@ -32,7 +33,7 @@ class Option:
         if self.choices:
             if value in list(self.choices):
                 return value
-            expected = Message("one of {choices}", choices=", ".join(map(str, self.choices)))
+            expected = Message("one of {choices}", choices=listing(self.choices, len(self.choices)))
         elif self.type is bool:
             if isinstance(value, bool | np.bool_):
                 return bool(value)

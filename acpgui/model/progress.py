@@ -1,6 +1,11 @@
 """How long work reports where it is, and learns that it should stop."""
 
-from acpgui.stats.arrays import Tick
+from contextvars import ContextVar
+
+from acpgui.stats.arrays import Tick, no_tick
+
+# Tables are computed whenever they are first read, by callers who pass them nothing.
+ambient_tick: ContextVar[Tick] = ContextVar("tick", default=no_tick)
 
 
 class Cancelled(Exception):
@@ -24,3 +29,8 @@ class Progress:
 def stage(tick: Tick, start: float, stop: float) -> Tick:
     """The callback for the part of some work that lies between two shares of it."""
     return lambda done: tick(start + done * (stop - start))
+
+
+def checkpoint(_done: float) -> None:
+    """Lets the job that is computing a table be cancelled."""
+    ambient_tick.get()(0)

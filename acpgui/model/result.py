@@ -2,22 +2,30 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Column, Dataset, Names, RowNames
+from acpgui.model.lazy import lazy
 from acpgui.model.messages import Message, Text, language
 from acpgui.model.notices import Notice
-from acpgui.stats.arrays import Floats, Integers
+from acpgui.stats.arrays import Floats, Integers, Mask
 
 if TYPE_CHECKING:
     import pandas as pd
 
 # Gives the values of the named column for some new rows.
 ColumnLookup = Callable[[str], Floats]
+
+
+# Gives a table's values once the axes have been multiplied by these signs.
+Mirror = Callable[[Floats, Floats], Floats]
+
+
+def mirror_columns(values: Floats, signs: Floats) -> Floats:
+    return values * signs
 
 
 def axis_name(axis: int) -> Message:
@@ -32,21 +40,33 @@ class Table:
     index: Names
     columns: Sequence[Text]
     compute: Callable[[], Floats]
-    signed: bool = False  # its columns are axes, and change sign when an axis is flipped
-    exported: bool = True  # false when it is too large to go out with the others
+    mirror: Mirror | None = None  # None when flipping an axis changes nothing in it
+    withheld: Text | None = None  # why it does not go out with the others; empty when that needs no saying
     decimals: int = 3  # shown; every digit is kept
+    formats: Sequence[str] = ()  # for each column, in place of `decimals`
 
-    @cached_property
+    @property
+    def exported(self) -> bool:
+        return self.withheld is None
+
+    @lazy
     def values(self) -> Floats:
         return self.compute()
 
-    @cached_property
-    def _largest(self) -> Floats:
-        return np.nan_to_num(np.fmax.reduce(np.abs(self.values), axis=0, initial=0))
+    @lazy
+    def _largest(self) -> float:
+        return float(np.fmax.reduce(np.abs(self.values), axis=None, initial=0))
+
+    def computed(self) -> "Table":
+        """Does now all the work that showing it needs."""
+        _ = self._largest
+        return self
 
     def number_format(self, column: int) -> str:
-        """Fixed decimals, unless they would show nothing of the column, or too much."""
-        largest = self._largest[column]
+        """Fixed decimals, unless they would show nothing of the table, or too much."""
+        if self.formats:
+            return self.formats[column]
+        largest = self._largest
         return f".{self.decimals}f" if not largest or 10 ** (1 - self.decimals) <= largest < 1e12 else ".3e"
 
     @property
@@ -82,6 +102,23 @@ class _Frames(Mapping[str, "pd.DataFrame"]):
 
 
 @dataclass(frozen=True, eq=False)
+class Findings:
+    """The statistics and doubts that take a moment to establish, and so come after the maps."""
+
+    values: Mapping[str, float] = field(default_factory=dict)
+    notices: Sequence[Notice] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Filled:
+    """The missing cells of one active column."""
+
+    rows: Integers  # in the dataset, increasing
+    values: Floats
+    outside: Mask  # of the range observed in the column
+
+
+@dataclass(frozen=True, eq=False)
 class Sample:
     """The rows and columns that an analysis really used, as positions in the dataset."""
 
@@ -91,6 +128,7 @@ class Sample:
     supplementary_variables: Sequence[int]
     supplementary_categories: Sequence[int]
     weights: Floats  # of the active rows, summing to 1
+    filled: Mapping[int, Filled] = field(default_factory=dict)  # by column
 
     def rows_left_out(self, count: int) -> Integers:
         """Those of a dataset's `count` rows that are neither active nor supplementary."""
@@ -107,9 +145,11 @@ class Result:
     title: Message
     description: Sequence[tuple[Message, Text]]  # exactly what was computed, line by line
     outputs: Mapping[str, Table]
-    values: Mapping[str, float]
+    chosen: Mapping[str, float]  # the options that were settled from the data
     notices: Sequence[Notice]
+    find: Callable[[], Findings]
     project: Callable[[ColumnLookup], Floats]
+    profile: Callable[[Mask], Table]  # what sets some of the dataset's rows apart
     derived: Mapping[str, Column] = field(default_factory=dict)  # found by the analysis, such as clusters
     read_rows: Callable[[Any], tuple[Names, ColumnLookup]] | None = None  # given by the door that takes new rows
 
@@ -125,13 +165,25 @@ class Result:
         """How many axes are kept."""
         return len(self.outputs["row_coordinates"].columns)
 
-    @cached_property
+    @lazy
     def tables(self) -> Mapping[str, "pd.DataFrame"]:
         return _Frames(self.outputs)
 
+    @lazy
+    def findings(self) -> Findings:
+        return self.find()
+
+    @property
+    def values(self) -> dict[str, float]:
+        return {**self.chosen, **self.findings.values}
+
+    @property
+    def all_notices(self) -> list[Notice]:
+        return [*self.notices, *self.findings.notices]
+
     @property
     def notes(self) -> list[str]:
-        return [str(notice.message) for notice in self.notices]
+        return [str(notice.message) for notice in self.all_notices]
 
     def transform(self, new_rows: Any) -> "pd.DataFrame":
         """The coordinates of new rows: a DataFrame or a dataset with the active columns, matched by name."""
@@ -148,13 +200,15 @@ class Result:
         signs[mirrored] = -1
 
         def mirror(table: Table) -> Table:
-            return replace(table, compute=lambda: table.values * signs) if table.signed else table
+            turn = table.mirror
+            return table if turn is None else replace(table, compute=lambda: turn(table.values, signs))
 
         line = Message("Axes flipped by hand"), ", ".join(str(axis + 1) for axis in mirrored)
         return replace(
             self,
             outputs={key: mirror(table) for key, table in self.outputs.items()},
             project=lambda lookup: self.project(lookup) * signs,
+            find=lambda: self.findings,
             description=[*self.description, line],
         )
 
@@ -162,6 +216,6 @@ class Result:
 def _frame(values: Floats, names: Names, columns: Sequence[Text]) -> "pd.DataFrame":
     import pandas as pd
 
-    index = names.for_pandas() if isinstance(names, RowNames) else list(names)
     with language("en"):  # programs rely on these headings
+        index = names.for_pandas() if isinstance(names, RowNames) else list(names)
         return pd.DataFrame(values, index=index, columns=[str(column) for column in columns])

@@ -15,7 +15,7 @@ UNIT = rf"%|‰|°[CF]?|[kM]€|{_CURRENCY}|(?:{_MEASURE}|{_DURATION})(?:/\w+)?"
 _NUMBER = re.compile(
     rf"'?(?P<bracket>\()?(?P<sign>[-+])? ?(?P<currency>{_CURRENCY})? ?(?P<inner_sign>-)?"
     r"(?P<digits>[0-9][0-9.,' ]{0,400}?|[.,][0-9]+)(?P<exponent>[eE][-+]?[0-9]+)?"
-    rf"(?P<trailing_sign>-)? ?(?P<unit>{UNIT})?(?(bracket)\))"
+    rf"(?P<trailing_sign>-)?(?: ?(?:±|\+/-) ?[0-9.,]+)? ?(?P<unit>{UNIT})?(?(bracket)\))"
 )
 _DIGITS = {
     mark: re.compile(

@@ -18,7 +18,7 @@ MOST_MARKERS_IN_A_FILE = 30_000
 _SHAPES = tuple(Shape)
 _PLAIN, _DIMMED, _SELECTED = range(3)
 _RUN = 1 << 16  # points binned at a time, to stay in the processor's cache
-_DIMMED_ALPHA = 0.28
+_DIMMED_ALPHA = 0.35
 # A lone point is pale and a pile of them is solid, so that density shows.
 _OPACITIES = np.concatenate([[0], np.linspace(0.5, 1, 7)])
 

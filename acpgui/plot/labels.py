@@ -213,5 +213,5 @@ def draw_labels(
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.background(0.78))
             painter.drawRoundedRect(box.adjusted(0.5, 1, -0.5, -0.5), 2, 2)
-        colour = theme.colour(label.colour, 0.4 if dimmed else 1.0, True)
+        colour = theme.colour(label.colour, 0.6 if dimmed else 1.0, True)
         label.face.draw(painter, box.left() + 1.5, box.center().y(), label.text, colour)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,13 @@ from acpgui.model.analysis import natural_role
 from acpgui.model.dataset import Column, natural_key, require_numeric, tidy
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, quoted, tr
-from acpgui.model.notices import Reassign, Retype, ZeroBlanks
+from acpgui.model.notices import DeclareCodes, Reassign, Retype, ZeroBlanks
 from acpgui.model.spelling import is_gap, spell
 from acpgui.model.vocabulary import Kind, Role, RowRole
 from acpgui.project.project import Project
 from acpgui.stats.arrays import Integers, Mask
+
+_MOST_PASTED_CELLS = 2000
 
 
 def set_role(project: Project, columns: Iterable[int], role: Role) -> Project:
@@ -46,13 +49,14 @@ def with_columns(project: Project, columns: Mapping[int, Column]) -> Project:
     return replace(project, dataset=replace(project.dataset, columns=every))
 
 
-def typed_number(text: str, decimal: str) -> float:
+def typed_number(text: str) -> float:
     """What the user typed in a numeric cell; NaN for a gap."""
     if is_gap(text := tidy(text)):
         return np.nan
     if (spelt := spell(text)) is None:
         raise InputError(Message("{text} is not a number.", text=quoted(text)))
-    return spelt.value(decimal)
+    # Nobody types a thousands separator here: a lone point or comma is the decimal mark.
+    return spelt.value("," if "," in text else ".")
 
 
 def set_cell(project: Project, row: int, position: int, text: str) -> Project:
@@ -61,12 +65,27 @@ def set_cell(project: Project, row: int, position: int, text: str) -> Project:
         return project
     if column.kind is Kind.NUMERIC:
         values = column.values.copy()
-        # Nobody types a thousands separator in a cell: a lone point or comma is the decimal mark.
-        values[row] = typed_number(text, "," if "," in text else ".")
+        values[row] = typed_number(text)
         column = replace(column, values=values, unread={at: cell for at, cell in column.unread.items() if at != row})
     else:
         column = _with_level(column, np.array([row]), text)
-    return replace(with_columns(project, {position: column}), typed_in=True)
+    dataset = with_columns(project, {position: column}).dataset
+    edited = {(row, position): project.dataset.columns[position].text(row), **dataset.edited}
+    return replace(project, dataset=replace(dataset, edited=edited), typed_in=True)
+
+
+def paste_cells(project: Project, rows: Sequence[int], first_column: int, lines: Sequence[Sequence[str]]) -> Project:
+    """Writes a block over `rows`, from a column on. It is all written, or none of it."""
+    if len(lines) > len(rows) or first_column + max(map(len, lines)) > len(project.dataset.columns):
+        raise InputError(
+            Message("The block does not fit from this cell. To open it instead, use Edit > Paste as a new table.")
+        )
+    if sum(map(len, lines)) > _MOST_PASTED_CELLS:
+        raise InputError(Message("At most {limit:,} cells can be pasted into the table.", limit=_MOST_PASTED_CELLS))
+    for row, line in zip(rows, lines, strict=False):
+        for position, text in enumerate(line, first_column):
+            project = set_cell(project, row, position, text)
+    return project
 
 
 def _with_level(column: Column, rows: Integers | Mask, level: str) -> Column:
@@ -138,6 +157,14 @@ def recode(project: Project, columns: Iterable[int], **changes: Any) -> Project:
     return with_columns(project, changed)
 
 
+def set_weight(project: Project, columns: Iterable[int], weight: float) -> Project:
+    if not (isinstance(weight, Real) and 1e-9 <= weight <= 1e9):
+        raise InputError(
+            Message("A variable's weight must be a positive number, not {value}.", value=quoted(str(weight)))
+        )
+    return recode(project, columns, weight=float(weight))
+
+
 def save_as_group(project: Project, rows: Mask, name: str) -> Project:
     """Names some rows in a category of the user's own, which is added the first time, and colours by it."""
     dataset, title = project.dataset, tr("Group")
@@ -161,7 +188,7 @@ def add_column(project: Project, column: Column, role: Role) -> Project:
     return replace(project, dataset=dataset, analysis=replace(project.analysis, roles=(*project.analysis.roles, role)))
 
 
-def apply_remedy(project: Project, change: Retype | Reassign | ZeroBlanks) -> Project:
+def apply_remedy(project: Project, change: Retype | Reassign | ZeroBlanks | DeclareCodes) -> Project:
     match change:
         case Retype():
             project = retype(project, change.columns, change.kind)
@@ -169,5 +196,10 @@ def apply_remedy(project: Project, change: Retype | Reassign | ZeroBlanks) -> Pr
             project = set_role(project, change.columns, change.role)
         case ZeroBlanks():
             project = recode(project, change.columns, blanks_are_zero=True)
+        case DeclareCodes():
+            for position, code in change.codes:
+                project = recode(
+                    project, [position], missing_codes=(*project.dataset.columns[position].recoding.missing_codes, code)
+                )
     notices = tuple(each for each in project.dataset.notices if each.remedy is None or each.remedy.change is not change)
     return replace(project, dataset=replace(project.dataset, notices=notices))

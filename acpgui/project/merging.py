@@ -104,8 +104,16 @@ def reloaded(project: Project, fresh: Dataset) -> Project:
         if before.roles[position] in possible_roles(column) and column.kind is was.kind:
             roles[match] = before.roles[position]
     notices = list(fresh.notices)
-    if matches and (
-        gone := [column.name for at, column in enumerate(old.columns) if at not in matches and column.source_number]
+    same_view = (old.source.found.sheet, old.source.found.transpose) == (
+        fresh.source.found.sheet,
+        fresh.source.found.transpose,
+    )
+    if (
+        matches
+        and same_view
+        and (
+            gone := [column.name for at, column in enumerate(old.columns) if at not in matches and column.source_number]
+        )
     ):
         notices.append(
             Notice(Message("Columns that are no longer there: {columns}.", columns=names(gone)), warning=True)

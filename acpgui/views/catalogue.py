@@ -8,7 +8,7 @@ from acpgui.model.figure import Figure
 from acpgui.model.messages import Message, Text
 from acpgui.model.result import Result
 from acpgui.model.style import Style
-from acpgui.views import charts, individuals, variables
+from acpgui.views import charts, diagnostics, individuals, variables
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,10 @@ def _bars(title: Message, table: str) -> FigureKind:
 FIGURES = {
     "individuals": FigureKind(Message("Individuals map"), individuals.individuals_map, "row_coordinates"),
     "variables": FigureKind(Message("Correlation circle"), variables.correlation_circle, "column_correlations"),
-    "scree": FigureKind(Message("Scree plot"), charts.scree_plot, "eigenvalues"),
+    "scree": FigureKind(Message("Scree plot"), diagnostics.scree_with_advice, "eigenvalues"),
+    "axes_rules": FigureKind(Message("How many axes"), diagnostics.axes_rules, "axes_rules"),
+    "outliers": FigureKind(Message("Outliers"), diagnostics.outlier_plot, "row_distances"),
+    "dendrogram": FigureKind(Message("Dendrogram"), diagnostics.dendrogram, "cluster_tree"),
     "biplot": FigureKind(Message("Biplot"), variables.biplot, "column_coordinates"),
     "planes": FigureKind(Message("Matrix of planes"), individuals.planes_matrix, "row_coordinates", fewest_axes=3),
     "column_contributions": _bars(Message("Contributions of variables"), "column_contributions"),
@@ -40,11 +43,14 @@ MAIN_FIGURES = ("individuals", "variables", "scree")
 
 
 def available_figures(result: Result) -> list[str]:
-    return [
-        key
-        for key, kind in FIGURES.items()
-        if kind.table in result.outputs and result.outputs[kind.table].exported and result.axes >= kind.fewest_axes
-    ]
+    keys = [key for key, kind in FIGURES.items() if kind.table in result.outputs and result.axes >= kind.fewest_axes]
+    # Other withheld tables are only slow; this one would not fit in memory.
+    return [key for key in keys if key != "correlations" or result.outputs["correlation_matrix"].exported]
+
+
+def exported_figures(result: Result) -> list[str]:
+    """Those that go out when all are asked for."""
+    return [key for key in available_figures(result) if result.outputs[FIGURES[key].table].exported]
 
 
 def wordings(figure: Figure) -> dict[tuple[str, str], Text]:

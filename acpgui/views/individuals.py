@@ -21,7 +21,7 @@ from acpgui.model.figure import (
     Shape,
     Subject,
 )
-from acpgui.model.messages import Message, Text, names
+from acpgui.model.messages import Message, Text, listing, names
 from acpgui.model.result import Result
 from acpgui.model.style import CONTRIBUTION, COS2, NOTHING, Style
 from acpgui.stats.arrays import Floats, Integers
@@ -112,6 +112,10 @@ def cloud(plane: Plane) -> Cloud:
     if len(rows) > active:
         marks.append(points(np.arange(active, len(rows)), hollow=True))
         keys.append(Key(Message("Supplementary"), MUTED, hollow=True))
+    if hidden := [
+        key.text for legend in encoding.legends if isinstance(legend, Legend) for key in legend.keys if key.hidden
+    ]:
+        captions.append(Message("Not shown: {groups}.", groups=listing(hidden, len(hidden), 4)))
     if plane.style.centres:
         marks += _centres(plane, encoding, x[:active], y[:active])
     corners = np.array([[x.min(), y.min()], [x.max(), y.max()]])

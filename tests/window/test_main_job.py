@@ -162,4 +162,4 @@ def test_every_figure_can_be_shown_enlarged_and_saved(athletes, tmp_path):
     athletes.choose(athletes.dialog.format, "SVG drawing")
     athletes.click(athletes.dialog.commands["all"])
     athletes.choose_file(tmp_path)
-    assert len(list(tmp_path.glob("*.svg"))) == chooser.count()
+    assert len(list(tmp_path.glob("*.svg"))) == chooser.count() - 1  # the dendrogram goes out only with clusters

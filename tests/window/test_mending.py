@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 
 def assert_analysed(app, table):
@@ -90,7 +90,7 @@ def test_one_click_remedies(app, soils, tmp_path):
     app.press_in_banner("Blanks mean zero")
     assert_analysed(app, sparse.fillna(0))
     assert list(app.document.result.tables["supplementary_category_v_test"].index) == ["Juge=1", "Juge=2", "Juge=3"]
-    assert len(app.window.banner.lines) == 1
+    assert "codes" not in app.window.banner.text and "blank" not in app.window.banner.text
 
 
 def test_filtering_by_category(athletes, decathlon):
@@ -146,3 +146,21 @@ def test_added_rows_and_roles_survive_a_reload(app, soils, tmp_path):
         :, ::-1
     ]
     assert_allclose(placed.abs(), expected.abs())
+
+
+def test_enter_moves_down_and_a_block_pastes_over_cells(app, soils, tmp_path):
+    soils.to_csv(tmp_path / "t.csv")
+    app.open(tmp_path / "t.csv")
+    type_in_cell(app, 0, 1, "5")
+    app.tables.data.setFocus()
+    QApplication.clipboard().setText("1,5\t2\n3\t4\n")
+    app.command("paste")
+    soils.iloc[0, 0], soils.iloc[1:3, :2] = 5, [[1.5, 2], [3, 4]]
+    assert_analysed(app, soils)
+    assert (
+        "5: B2 from"
+        in {str(title): str(text) for title, text in app.document.result.description}["Cells edited by hand"]
+    )
+    app.window.opening.paste()
+    app.settle()
+    assert isinstance(app.dialog, QMessageBox) and "t.csv" in app.window.windowTitle()

@@ -3,22 +3,29 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 from openpyxl.drawing.image import Image
+from openpyxl.worksheet.pagebreak import Break
 
 from acpgui import __version__
 from acpgui.files.atomic import replacing
 from acpgui.files.excel.charts import add_charts
-from acpgui.files.excel.sheets import Book, Page
-from acpgui.files.records import Records
+from acpgui.files.excel.scoring import add_scoring
+from acpgui.files.excel.sheets import MOST_COLUMNS, Book, Page
+from acpgui.files.records import DataRecords, Records
+from acpgui.files.text_tables import write_csv
+from acpgui.model.errors import InputError
 from acpgui.model.figure import Figure
-from acpgui.model.messages import tr
+from acpgui.model.messages import Message, Text, tr
 from acpgui.model.progress import stage
 from acpgui.model.result import Result
-from acpgui.stats.arrays import Tick
+from acpgui.stats.arrays import Tick, no_tick
 
 _ROW_PIXELS = 20
+_MOST_DATA_CELLS = 100_000  # a larger table is exported with its scores on its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,23 +35,74 @@ class Picture:
     size: tuple[int, int]  # on the sheet, in pixels at 96 dpi
 
 
-def write_workbook(path: Path, result: Result, pictures: Sequence[Picture], tick: Tick) -> None:
+def write_workbook(
+    path: Path,
+    result: Result,
+    pictures: Sequence[Picture],
+    commentary: Sequence[tuple[Text, Sequence[Text]]],
+    tick: Tick,
+) -> None:
+    """`commentary` holds titles, each with its sentences."""
+    tables: list[tuple[str, str, Records | DataRecords]] = [
+        (str(table.title), str(table.explanation), Records(result, table))
+        for table in result.outputs.values()
+        if table.exported
+    ]
+    if (
+        len(result.dataset) * len(result.dataset.columns) <= _MOST_DATA_CELLS
+        and len(result.dataset.columns) < MOST_COLUMNS / 2
+    ):
+        tables.append(
+            (
+                tr("Data with scores"),
+                tr("The data as it was analysed, with each row's coordinates."),
+                DataRecords.with_scores(result),
+            )
+        )
     with replacing(path, result.dataset.source) as stream, Book() as book:
         summary = book.page(tr("Summary"), [30, 110], grid=False)
-        contents = [(_add_pictures(book, pictures), tr("The figures, as pictures."))]
+        contents = [
+            (_add_commentary(book, commentary), tr("The result in plain sentences.")),
+            (_add_pictures(book, pictures), tr("The figures, as pictures.")),
+        ]
         if charts := add_charts(book, result, {picture.figure.key: picture.figure for picture in pictures}):
             contents.append((charts, tr("Charts that can be edited in the spreadsheet.")))
-        tables = [Records(result, table) for table in result.outputs.values() if table.exported]
-        total, done = sum(len(records) * len(records.header) for records in tables), 0
-        for records in tables:
-            size = len(records) * len(records.header)
-            titles = book.table(records, stage(tick, 0.9 * done / total, 0.9 * (done + size) / total))
-            contents.append((titles[0], str(records.table.explanation)))
+        shares = np.cumsum([0, *(len(records) * len(records.header) for *_, records in tables)])
+        for (title, explanation, records), (start, stop) in zip(
+            tables, pairwise(0.9 * shares / shares[-1]), strict=True
+        ):
+            titles = book.table(title, records, stage(tick, start, stop))
+            contents.append((titles[0], explanation))
             contents += [(title, tr("Continued, because the table is longer than a sheet.")) for title in titles[1:]]
-            done += size
+        if scoring := add_scoring(book, result):
+            contents.append((scoring, tr("Formulas that place new rows on the axes.")))
         _fill_summary(summary, result, contents)
         book.save(stream)
         tick(1)
+
+
+def write_scored_data(path: Path, result: Result, tick: Tick = no_tick) -> None:
+    records = DataRecords.with_scores(result)
+    if path.suffix.lower() == ".csv":
+        write_csv(path, records, result.dataset.source, tick=tick)
+        return
+    if len(records.header) > MOST_COLUMNS:
+        raise InputError(
+            Message("A sheet holds at most {limit:,} columns. Export this table as CSV.", limit=MOST_COLUMNS)
+        )
+    with replacing(path, result.dataset.source) as stream, Book() as book:
+        book.table(tr("Data with scores"), records, stage(tick, 0, 0.9))
+        book.save(stream)
+        tick(1)
+
+
+def _add_commentary(book: Book, commentary: Sequence[tuple[Text, Sequence[Text]]]) -> str:
+    page = book.page(tr("Commentary"), [30, 110], grid=False)
+    for title, sentences in commentary:
+        for rank, sentence in enumerate(sentences):
+            page.entry("" if rank else str(title), str(sentence))
+        page.append([])
+    return page.title
 
 
 def _add_pictures(book: Book, pictures: Sequence[Picture]) -> str:
@@ -54,6 +112,7 @@ def _add_pictures(book: Book, pictures: Sequence[Picture]) -> str:
         image.width, image.height = picture.size
         page.sheet.add_image(image, f"B{row}")
         row += image.height // _ROW_PIXELS + 2
+        page.sheet.row_breaks.append(Break(id=row - 1))
     return page.title
 
 
@@ -61,9 +120,9 @@ def _fill_summary(page: Page, result: Result, contents: Sequence[tuple[str, str]
     page.heading(tr("{method} of {name}", method=result.title, name=result.dataset.source.name), size=14)
     for title, text in (*result.description, (tr("Computed with"), f"acpgui {__version__}")):
         page.entry(str(title), str(text))
-    if result.notices:
+    if result.all_notices:
         page.heading(tr("Notes"))
-        for notice in result.notices:
+        for notice in result.all_notices:
             page.entry(tr("Warning") if notice.warning else tr("Note"), str(notice.message))
     page.heading(tr("Sheets"))
     for title, explanation in contents:

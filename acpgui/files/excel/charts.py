@@ -18,8 +18,8 @@ from acpgui.model.messages import tr
 from acpgui.model.result import Result
 
 MOST_POINTS = 10_000
-_MOST_NAMED = 100
-_WIDTH, _HEIGHT = 22.0, 14.0  # cm
+_MOST_NAMED = 12  # a spreadsheet lets labels overlap
+_WIDTH, _HEIGHT = 24.0, 17.0  # cm
 _PLOT_AREA = {"x": 0.08, "y": 0.11, "w": 0.74, "h": 0.76}
 _SYMBOLS = ("circle", "triangle", "square", "diamond")
 _BLUE, _ORANGE = "0072B2", "D55E00"
@@ -88,7 +88,7 @@ def _map(page: Page, figure: Figure) -> ScatterChart:
             ]
         )
     page.header([tr("Individual"), *(str(axis.title) for axis in (plot.x, plot.y))])
-    named: list[tuple[int, str]] = []
+    named: list[tuple[float, int, str]] = []
 
     def series(first: int, last: int, title: str, marker: Marker) -> Any:
         points = Series(_column(page, 3, first, last), _column(page, 2, first, last), title=title)
@@ -105,7 +105,7 @@ def _map(page: Page, figure: Figure) -> ScatterChart:
             for at in members[np.argsort(mark.ids[members])].tolist():
                 numbers = (page.cell(float(values[at]), number_format="0.000") for values in (mark.x, mark.y))
                 page.append([page.cell(mark.naming.texts[at]), *numbers])
-                named.append((page.rows, mark.naming.texts[at]))
+                named.append((float(np.hypot(mark.x[at], mark.y[at])), page.rows, mark.naming.texts[at]))
             colour, title = mark.palette[code][1:] if groups else _BLUE, groups.get(code, tr("Individuals"))
             look = GraphicalProperties(solidFill="FFFFFF" if mark.hollow else colour)
             look.line.solidFill = colour
@@ -113,7 +113,7 @@ def _map(page: Page, figure: Figure) -> ScatterChart:
             series(first, page.rows, tr("{group}, supplementary", group=title) if mark.hollow else title, marker)
 
     # The file format names a point only after its series, so each name is an unseen series of one point.
-    for row, name in named if total <= _MOST_NAMED else ():
+    for _, row, name in sorted(named)[-_MOST_NAMED:]:
         chart.legend.legendEntry = [*chart.legend.legendEntry, LegendEntry(idx=len(chart.series), delete=True)]
         hidden = dict.fromkeys(("showVal", "showCatName", "showLegendKey", "showPercent", "showBubbleSize"), False)
         series(row, row, name, Marker("none")).dLbls = DataLabelList(showSerName=True, dLblPos="t", **hidden)

@@ -13,13 +13,13 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.hyperlink import Hyperlink
 
-from acpgui.files.records import Cell, Records
+from acpgui.files.records import Cell, DataRecords, Records
+from acpgui.model.dataset import writable
 from acpgui.stats.arrays import Tick
 
-MOST_ROWS = 1_048_576
+MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
 _LONGEST_TITLE = 31
 _LONGEST_TEXT = 32_767
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_TITLES = re.compile(r"[\\/*?:\[\]']")
 _BLUE = "1F4E79"
 _FONT = "Calibri"
@@ -72,7 +72,7 @@ class Page:
 
 def fill(cell: Any, value: Cell) -> Any:
     if isinstance(value, str):
-        cell.value = _NOT_XML.sub("\ufffd", value)[:_LONGEST_TEXT]
+        cell.value = writable(value)[:_LONGEST_TEXT]
         cell.data_type = "s"  # openpyxl would make a formula of "=1+1", and an error of "#N/A"
     elif isinstance(value, float):
         # openpyxl rounds a float to 16 digits, and it takes 17 to get the same number back.
@@ -108,23 +108,22 @@ class Book:
         sheet.page_setup.fitToHeight = 0
         return Page(sheet, widths)
 
-    def table(self, records: Records, tick: Tick) -> list[str]:
+    def table(self, title: str, records: Records | DataRecords, tick: Tick) -> list[str]:
         """Writes a table on as many sheets as it needs, and returns their titles."""
         header, lines, titles = records.header, iter(records), list[str]()
         first = list(islice(lines, 200))
-        numbers = [_number_format(records.table.number_format(at)) for at in range(len(records.table.columns))]
-        formats = ["@", *["General"] * (len(header) - len(numbers) - 1), *numbers]
+        specs = records.formats
         widths = [
-            min(60, 3 + max(8, len(title), *(_shown_length(line[at], records.table.decimals) for line in first)))
-            for at, title in enumerate(header)
+            min(60, 3 + max(8, len(heading), *(_shown_length(line[at], specs[at]) for line in first)))
+            for at, heading in enumerate(header)
         ]
         lines, count, per_sheet = chain(first, lines), len(records), MOST_ROWS - 1
         for start in range(0, max(count, 1), per_sheet):
-            page = self.page(str(records.table.title), widths, part=len(titles) + 1)
+            page = self.page(title, widths, part=len(titles) + 1)
             titles.append(page.title)
             page.sheet.freeze_panes = "B2"
             page.header(header)
-            cells = [page.cell(number_format=number_format) for number_format in formats]  # reused on every line
+            cells = [page.cell(number_format=_number_format(spec)) for spec in specs]  # reused on every line
             for done, line in enumerate(islice(lines, per_sheet), start):
                 if done % 500 == 0:
                     tick(done / count)
@@ -135,8 +134,8 @@ class Book:
 
 
 def _number_format(spec: str) -> str:
-    return "0.000E+00" if spec.endswith("e") else format(0.0, spec)
+    return format(0.0, spec) if spec.endswith("f") else "0.00E+00" if spec.endswith("e") else "General"
 
 
-def _shown_length(value: Cell, decimals: int) -> int:
-    return min(len(f"{value:.{decimals}f}"), 18) if isinstance(value, float) else len(str(value or ""))
+def _shown_length(value: Cell, spec: str) -> int:
+    return min(len(format(value, spec or ".9g")), 18) if isinstance(value, float) else len(str(value or ""))

@@ -18,7 +18,7 @@ from acpgui.model.messages import Message, names, quoted, tr
 from acpgui.model.notices import Notice
 from acpgui.model.progress import stage
 from acpgui.model.source import Preview, Reading, Source
-from acpgui.model.vocabulary import Kind
+from acpgui.model.vocabulary import Kind, Role
 from acpgui.stats.arrays import Tick, no_tick
 
 Origin = Path | str  # a file, or pasted text
@@ -78,6 +78,26 @@ class _Reader:
         known = self.asked if isinstance(self.origin, Path) else replace(self.asked, encoding="utf-8")
         return self._table(read_text(stream, known, self._loading, self.most_rows))
 
+    def _divided(self, grid: Grid) -> Grid:
+        """A text file opened with the wrong separator and saved again has its lines whole, in the first column."""
+        if grid.width != 1:
+            return grid
+        lines = np.full(grid.row_numbers[-1] if len(grid) else 0, "", dtype=object)
+        lines[grid.row_numbers - 1] = [
+            cell_text(cell) if not isinstance(cell, str) else cell for cell in grid.cells()[:, 0]
+        ]
+        try:
+            divided = read_text(
+                io.BytesIO("\n".join(lines).encode(errors="replace")),
+                replace(self.asked, encoding="utf-8"),
+                self._loading,
+                None,
+            )
+        except NoTableError:
+            return grid
+        notice = Notice(Message("The sheet holds whole lines in one column. They were divided into fields."))
+        return replace(divided, found=replace(divided.found, sheet=grid.found.sheet), notices=(*grid.notices, notice))
+
     def _workbook(self, stream: BinaryIO) -> Dataset:
         """The first visible sheet that holds data to analyse or, failing that, any table."""
         workbook = Workbook(stream)
@@ -86,12 +106,14 @@ class _Reader:
         refusals: list[NoTableError] = []
         for sheet in workbook.candidates(self.asked.sheet):
             try:
-                dataset = self._table(workbook.read(sheet, self._loading, self.most_rows))
+                dataset = self._table(self._divided(workbook.read(sheet, self._loading, self.most_rows)))
             except NoTableError as error:
                 refusals.append(error)
                 continue
             kinds = [column.kind for column in dataset.columns]
-            if len(dataset) < 3 or (kinds.count(Kind.NUMERIC) < 2 and kinds.count(Kind.CATEGORICAL) < 3):
+            if len(dataset) < 3 or (
+                dataset.suggested_roles.count(Role.ACTIVE) < 2 and kinds.count(Kind.CATEGORICAL) < 3
+            ):
                 lesser.append(dataset)
                 continue
             if lesser:

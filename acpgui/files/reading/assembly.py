@@ -1,5 +1,6 @@
 """From a grid of cells to a dataset, whatever the format was."""
 
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -12,7 +13,7 @@ from acpgui.files.reading.cells import Cells, sort_cells
 from acpgui.files.reading.columns import build_column, holds_numbers
 from acpgui.files.reading.decimals import settle_decimals
 from acpgui.files.reading.grid import Grid, NoTableError
-from acpgui.files.reading.header import combine, distinct_names, main_row
+from acpgui.files.reading.header import combine, distinct_names, main_row, start_of_twin
 from acpgui.files.reading.layout import Layout, cell_text, find_layout
 from acpgui.files.reading.ragged import header_is_one_short, misaligned_rows
 from acpgui.files.reading.roles import suggest_roles
@@ -21,10 +22,11 @@ from acpgui.model.dataset import Dataset
 from acpgui.model.messages import Joined, Message, Plural, listing, names, quoted
 from acpgui.model.notices import Notice, Remedy, Retype
 from acpgui.model.progress import stage
-from acpgui.model.source import Reading, Source
+from acpgui.model.source import Reading, Source, column_letters
 from acpgui.model.vocabulary import Kind, Role
 from acpgui.stats.arrays import Mask, Tick
 
+_PARAMETER_ROW = re.compile(r"(?:coeff?(?:icient)?|bar[èe]me|pond[ée]ration|weight|lo[dq])s?\.?", re.IGNORECASE)
 _ROWS_WORTH_THREADS = 100_000
 
 
@@ -50,6 +52,12 @@ def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
     if shifted:
         headings = ["", *headings[:-1]]
         notices.append(Notice(Message("The header is one name short, so the first column was taken as the row names.")))
+    if header and not asked.transpose and (twin := start_of_twin(header[main_row(header)])) is not None:
+        left, right = (column_letters(int(number)) for number in grid.column_numbers[[0, twin - 1]])
+        remedy = Remedy(Message("Read the left one only"), replace(asked, range=f"{left}:{right}"))
+        notices.append(
+            Notice(Message("Two tables seem to stand side by side, and were read as one."), remedy, warning=True)
+        )
     titles, repeated = distinct_names(headings, grid.column_numbers.tolist())
     numeric = {id(cells) for cells in census.numeric}
     named = [
@@ -65,6 +73,15 @@ def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
     suspects, ragged = misaligned_rows(
         body.field_counts[rows], header_count, columns, row_numbers, grid.found.separator
     )
+    first_name = columns[0].text(0)
+    if header and _PARAMETER_ROW.fullmatch(first_name):
+        suspects = (0, *suspects)
+        ragged.append(
+            Notice(
+                Message("The row {name} describes the columns, so it is excluded.", name=quoted(first_name)),
+                warning=True,
+            )
+        )
     used = [position for position, cells in enumerate(columns) if not cells.is_blank()]
     if empty := [headings[position] for position in sorted({*range(grid.width)} - {*used}) if headings[position]]:
         notices.append(Notice(Message("Empty columns were left out: {columns}.", columns=names(empty))))
@@ -163,16 +180,16 @@ def _layout_notices(grid: Grid, layout: Layout, header_row: int, asked: Reading)
     if len(layout.header) > 1:
         first, last = grid.row_numbers[[layout.header[0], layout.header[-1]]]
         message = Message(
-            "The header spans rows {first} to {last}. The names are those of row {row}.",
+            "The header spans rows {first} to {last}. The names come from row {row}, completed where needed.",
             first=first,
             last=last,
             row=header_row,
         )
         notices.append(Notice(message))
-    if layout.guessed and layout.header:
+    if layout.guessed and layout.header and header_row == grid.row_numbers[layout.header[-1]]:
         message = Message("The numbers on row {row} were taken as the names of the columns.", row=header_row)
         notices.append(Notice(message, Remedy(Message("Read them as data"), replace(asked, header_row=0))))
-    elif layout.guessed:
+    elif layout.guessed and not layout.header:
         row = int(grid.row_numbers[top])
         message = Message("No header was found, so row {row} was read as data.", row=row)
         notices.append(Notice(message, Remedy(Message("Use it as the header"), replace(asked, header_row=row)), True))

@@ -9,16 +9,16 @@ from acpgui.model.notices import Notice
 from acpgui.model.source import column_letters
 from acpgui.model.spelling import UNIT
 
-_UNIT_CELL = re.compile(rf"[(\[].*[)\]]|(?:en |in )?(?:{UNIT})|-|units?|unités?|nb|n|count|[KVAN]", re.IGNORECASE)
+_UNIT_CELL = re.compile(rf"[(\[].*[)\]]|(?:en |in )?(?:{UNIT})|-|units?|unités?|nb|n|count|[KVAN]|[0-9]", re.IGNORECASE)
 
 
 def main_row(rows: Sequence[Sequence[str]]) -> int:
-    """The row that best tells the columns apart, the lowest on a tie. A row of units comes last."""
+    """The row that best tells the columns apart, the briefest on a tie. A row of units comes last."""
 
-    def merit(index: int) -> tuple[bool, int, int]:
+    def merit(index: int) -> tuple[int, ...]:
         filled = [text for text in rows[index][:200] if text]
         units = sum(bool(_UNIT_CELL.fullmatch(text)) for text in filled)
-        return units <= len(filled) / 2, len(set(rows[index][1:]) - {""}), index
+        return units <= len(filled) / 2, len(set(rows[index][1:]) - {""}), len(filled), -sum(map(len, filled)), index
 
     return max(range(len(rows)), key=merit)
 
@@ -36,6 +36,16 @@ def combine(rows: Sequence[Sequence[str]]) -> list[str]:
             elif counts[name] > 1 and (extra := group if index < main else own) not in ("", name):
                 combined[column] = f"{extra} {name}" if index < main else f"{name} {extra}"
     return combined
+
+
+def start_of_twin(headings: Sequence[str]) -> int | None:
+    """Where a second table with the same headings starts, after a blank column."""
+    first = next((at for at, name in enumerate(headings) if name), 0)
+    pair = headings[first : first + 2]
+    return next(
+        (at for at in range(first + 3, len(headings) - 1) if not headings[at - 1] and headings[at : at + 2] == pair),
+        None,
+    )
 
 
 def distinct_names(header: Sequence[str], column_numbers: Sequence[int]) -> tuple[list[str], list[Notice]]:

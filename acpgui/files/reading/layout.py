@@ -129,7 +129,9 @@ def _is_numeric_header(head: _Head, row: int, below: list[int], titled: bool) ->
     regular = ordered and steps.size >= 2 and np.ptp(steps) <= 0.02 * abs(steps[0])
     years = whole and ((values >= 1800) & (values <= 2100)).all()
     if titled:
-        return bool(far and (regular or years) and (blank_corner or not names.any()))
+        return bool(
+            far and not _numbers_the_columns(head, row) and (regular or years) and (blank_corner or not names.any())
+        )
     stray_words = (head.words[row] & head.numeric & ~head.words[below].any(axis=0)).sum()
     rounder = whole and np.nanmean(np.where(np.isnan(under), np.nan, under % 1 != 0)) > 0.5
     next_steps = np.diff(head.values[below[0], head.numbers[row]])
@@ -156,7 +158,18 @@ def _with_rows_around(head: _Head, row: int, guessed: bool = False) -> Layout:
         if bottom - row > 2 or (named and not head.is_heading(bottom) and head.numeric.sum() > 1):
             break
         bottom += 1
+    if bottom < len(head.texts) and _numbers_the_columns(head, bottom):
+        bottom += 1
     return Layout(range(top, bottom), bottom, guessed)
+
+
+def _numbers_the_columns(head: _Head, row: int) -> bool:
+    """A row such as (1) (2) (3), as official tables have under their header."""
+    texts = head.texts[row, head.filled[row]].tolist()
+    counted = len(texts) >= 3 and [text.strip("()") for text in texts] == [
+        str(number + 1) for number in range(len(texts))
+    ]
+    return counted and (texts[0] == "(1)" or not head.numeric[head.filled[row]].all())
 
 
 def _layout_of_words(head: _Head) -> Layout:

@@ -5,22 +5,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from acpgui.files.reading.totals import total_columns
+from acpgui.files.reading.totals import is_named_total, total_columns
 from acpgui.model.analysis import natural_role
 from acpgui.model.dataset import Column
 from acpgui.model.messages import Message, names
 from acpgui.model.notices import Notice, Reassign, Remedy
 from acpgui.model.vocabulary import Kind, Role
+from acpgui.stats.arrays import Floats
 
 _CODE = (
     r"(?:id|ids|ident|identifiant|identifier|uid|codes?|matricule|zip|zipcode|postcode|insee|siren|siret|phone|n[°º])"
 )
 # Whole numbers under these names are codes, even when they repeat.
-_CODE_NAME = re.compile(rf"{_CODE}(?: .*)?|(?!.* (?:of|de) codes?$).* {_CODE}|num[ée]ro|timestamp|date(?: .*)?")
+_CODE_NAME = re.compile(
+    rf"{_CODE}(?: .*)?|(?!.* (?:of|de) codes?$).* {_CODE}|num[ée]ro|timestamp|date(?: .*)?"
+    r"|cod(?:geo|e?postal|dep|com|reg)|cp|d[ée]pt?|d[ée]partement"
+)
 # Under these, they are identifiers only if no two are alike.
 _SERIAL_NAME = re.compile(
     r"(?:no|nr|num|number|#|index|key|cl[ée]|ref|obs|observation|row|ligne|ind|individu|individual|sample|[ée]chantillon"
-    r"|subject|sujet|patient|participant|respondent|r[ée]pondant|case|name|nom|unnamed: 0)s?"
+    r"|subject|sujet|patient|participant|respondent|r[ée]pondant|case|name|nom|x|unnamed: 0)s?"
     r"|num[ée]ro .*|(?:sample|subject|patient|serial|case|row|order) (?:no|nr|num|number)"
 )
 _YEAR_NAME = re.compile(r"years?|ann[ée]es?|an")
@@ -59,6 +63,20 @@ def suggest_roles(columns: Sequence[Column], unnamed: Sequence[bool]) -> tuple[t
         message = Message("Left out as a total or a mean of other columns: {columns}.", columns=listed(totals))
         remedy = Remedy(Message("Make supplementary"), Reassign(tuple(totals), Role.SUPPLEMENTARY))
         notices.append(Notice(message, remedy))
+    if doubtful := [
+        at
+        for at, role in enumerate(roles)
+        if role is Role.ACTIVE and len(columns) < 500 and is_named_total(columns[at].name)
+    ]:
+        message = Message(
+            "Named like a total, but kept because it is no plain sum or mean: {columns}.", columns=listed(doubtful)
+        )
+        remedy = Remedy(Message("Make supplementary"), Reassign(tuple(doubtful), Role.SUPPLEMENTARY))
+        notices.append(Notice(message, remedy, warning=True))
+    if words := [
+        at for at, role in enumerate(roles) if role is Role.IGNORED and columns[at].kind in (Kind.TEXT, Kind.DATE)
+    ]:
+        notices.append(Notice(Message("Left out as text, dates or times: {columns}.", columns=listed(words))))
     return tuple(roles), notices
 
 
@@ -67,7 +85,8 @@ def _is_identifier(column: Column, first: bool, unnamed: bool) -> bool:
         return False
     name = _WORD_BREAK.sub(" ", column.name).strip().lower()
     code, year, serial = _CODE_NAME.fullmatch(name), _YEAR_NAME.fullmatch(name), _SERIAL_NAME.fullmatch(name)
-    if not (code or year or serial or first):
+    dated = 19_000_101 <= column.values.item(0) <= 21_001_231
+    if not (code or year or serial or first or dated):
         return False
     values = column.values[:10_000]
     values = values[~np.isnan(values)]
@@ -75,10 +94,16 @@ def _is_identifier(column: Column, first: bool, unnamed: bool) -> bool:
         return False
     if code or (year and values.min() >= 1000 and values.max() <= 2200):
         return True
-    if name == "no":  # also nitric oxide
-        return bool((np.diff(values) > 0).all())
-    counts_rows = len(values) >= 5 and values[0] in (0, 1) and (np.diff(values) == 1).all()
-    return bool((first and counts_rows) or ((serial or (first and unnamed)) and len(np.unique(values)) == len(values)))
+    if dated and all(((low <= part) & (part <= high)).all() for part, low, high in _date_parts(values)):
+        return True
+    if name in ("no", "x"):  # also nitric oxide, and an abscissa
+        return bool(values[0] in (0, 1) and (np.diff(values) == 1).all() and (first or name == "no"))
+    return bool((serial or (first and unnamed)) and len(np.unique(values)) == len(values))
+
+
+def _date_parts(values: Floats) -> list[tuple[Floats, int, int]]:
+    """The year, month and day of numbers such as 20240105, each with its bounds."""
+    return [(values // 10_000, 1900, 2100), (values // 100 % 100, 1, 12), (values % 100, 1, 31)]
 
 
 def _label(columns: Sequence[Column], identifiers: Sequence[int]) -> int | None:

@@ -4,7 +4,7 @@ import io
 import posixpath
 import re
 import zipfile
-from typing import NamedTuple
+from dataclasses import dataclass
 from xml.etree import ElementTree
 
 from acpgui.files.reading import limits
@@ -22,9 +22,11 @@ _ADDRESS = re.compile(rb' r="([A-Z]+)(\d+)"')
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-class Markup(NamedTuple):
+@dataclass
+class Markup:
     merges: list[Area]
     bare_formulas: list[Cell]
+    hidden: bool = False  # some rows or columns are
 
 
 def check_unpacked_size(content: bytes) -> None:
@@ -57,6 +59,7 @@ def _cell(letters: bytes, digits: bytes) -> Cell:
 
 def _scan(xml: bytes, markup: Markup) -> None:
     markup.merges.extend((_cell(a, b), _cell(c, d)) for a, b, c, d in _MERGE.findall(xml))
+    markup.hidden |= b' hidden="1"' in xml or b' hidden="true"' in xml
     if b"<f" not in xml:
         return
     for match in _BARE_FORMULA.finditer(xml):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from itertools import dropwhile, takewhile
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,14 @@ _OTHER_STATISTICS: dict[re.Pattern[str], list[_Statistic]] = {
     re.compile(r"min(?:imum|i)?\.?", re.IGNORECASE): [np.min],
     re.compile(r"max(?:imum|i)?\.?", re.IGNORECASE): [np.max],
     re.compile(r"n|count|effectifs?", re.IGNORECASE): [len],
+    re.compile(r"s\.?e\.?m?\.?|erreur.?type|standard error", re.IGNORECASE): [
+        lambda values: np.std(values, ddof=1) / np.sqrt(len(values))
+    ],
+    re.compile(r"(?:cv|rsd)\W*", re.IGNORECASE): [
+        lambda values: np.std(values, ddof=1) / np.mean(values),
+        lambda values: 100 * np.std(values, ddof=1) / np.mean(values),
+    ],
+    re.compile(r"range|[ée]tendue|q[13]|quartile.*|ic ?95.*|95 ?% ?ci", re.IGNORECASE): [np.ptp],
     re.compile(r"var(?:iance)?", re.IGNORECASE): [np.var, lambda values: np.var(values, ddof=1)],
     re.compile(r"[ée]cart.?type|s\.?d\.?|std\.?(?: ?dev)?|stdev|standard deviation", re.IGNORECASE): [
         np.std,
@@ -55,14 +64,26 @@ def total_rows(census: Census, keep: Mask) -> tuple[dict[int, str], dict[int, st
         agreed = any(_agreement(census, row, rows, _SUMS, 0.005) >= 0.5 for rows in (group, others))
         (totals if agreed else doubtful)[row], previous = named[row], row
     totals |= {row: name for row, (name, each) in extra.items() if _agreement(census, row, others, each, 0.005) > 0.9}
-    for row in closing[-2:]:
-        if others[row] and not _name(census, row) and census.numbers[row] >= 2:
-            above = others.copy()
-            above[row:] = False
-            # With no name and no gap to set it apart, a row that happens to be average is not a mean.
-            apart = bool(census.textual) or census.after_gap(row)
-            if above.sum() >= 3 and _agreement(census, row, above, _SUMS if apart else _SUMS[:1], 1e-9) > 0.8:
-                totals[row], others[row] = "", False
+    # Rows with no name under a table of names; in a table of numbers alone, those after a gap, or else the last.
+    unnamed = list(takewhile(lambda row: not _name(census, row) or not others[row], reversed(closing)))[::-1]
+    apart = bool(census.textual) or any(map(census.after_gap, unnamed))
+    if not census.textual:
+        unnamed = list(dropwhile(lambda row: not census.after_gap(row), unnamed)) if apart else unnamed[-1:]
+    above = others.copy()
+    above[unnamed] = False
+    for row in unnamed if above.sum() >= 3 else ():
+        # With nothing to set it apart, a row that happens to be average is not a mean.
+        statistics = _SUMS if apart else _SUMS[:1]
+        if totals and apart:
+            statistics = [*_SUMS, *(statistic for each in _OTHER_STATISTICS.values() for statistic in each)]
+        if others[row] and census.numbers[row] >= 2 and _agreement(census, row, above, statistics, 1e-9) > 0.8:
+            totals[row] = ""
+    # Beside a row that does sum up the others, the name of a statistic is proof enough.
+    if not totals.keys().isdisjoint(closing):
+        totals |= {row: name for row, (name, _) in extra.items() if not others[row:].any()}
+        totals |= {
+            row: "" for row in unnamed if apart and others[row] and not totals.keys().isdisjoint(range(unnamed[0], row))
+        }
     return totals, {row: name for row, name in doubtful.items() if row in closing[-2:]}
 
 
@@ -120,6 +141,11 @@ def total_columns(columns: Sequence[Column]) -> list[int]:
         if _sums_a_run(table[rank], table[terms], int(np.searchsorted(terms, rank))):
             totals.append(position)
     return totals
+
+
+def is_named_total(name: str) -> bool:
+    """Whether a name says nothing else than "total" or "mean"."""
+    return bool(_TOTAL.fullmatch(name))
 
 
 def _names_a_total(name: str) -> bool:

@@ -94,6 +94,10 @@ class Workbook:
             blocks.append(Block(block.row_numbers, [_plain(part) for part in block.columns]))
             size = max(_BLOCK_CELLS // sheet.width, _FIRST_BLOCK_ROWS)
         notices = _formula_notices(markup, sum(len(block.row_numbers) for block in blocks) * sheet.width)
+        if markup.hidden:
+            notices += (
+                Notice(Message("The sheet has hidden or filtered rows or columns. They were read like the others.")),
+            )
         return Grid(blocks, np.arange(sheet.start[1], sheet.end[1] + 1) + 1, Reading(sheet=name), notices)
 
 
@@ -133,6 +137,8 @@ def plain_cell(cell: Any) -> float | str | None:
             return float(cell)
         case calamine.CellError():
             return cell.value
+        case datetime.timedelta():
+            return f"{cell.total_seconds():.6f} s"
         case datetime.datetime() if cell.time() == datetime.time():
             return cell.date().isoformat()
     return str(cell)

@@ -96,6 +96,7 @@ class FigureExportDialog(PreviewDialog):
             button = self.commands[name] = self.buttons.addButton(title, QDialogButtonBox.ButtonRole.ActionRole)
             button.clicked.connect(self._keep_wording)
             button.clicked.connect(action)
+        self.commands["save"].setDefault(True)
         self.resize(1120, 640)
 
         self._typing = QTimer(self, singleShot=True, interval=400)

@@ -1,6 +1,6 @@
 """Small questions: a line of text, a confirmation, a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QInputDial
 
 from acpgui.model.messages import tr
 
+_TYPE_NAMES = {".docx": "Word", ".xlsx": "Excel"}
 _DISPOSABLE = Qt.WidgetAttribute.WA_DeleteOnClose
 
 
@@ -68,10 +69,21 @@ def ask_table_file(parent: QWidget, title: str, folder: Path, chosen: Callable[[
     dialog.open()
 
 
-def ask_destination(parent: QWidget, title: str, proposal: Path, chosen: Callable[[Path], object]) -> None:
+def ask_destination(
+    parent: QWidget, title: str, proposal: Path, chosen: Callable[[Path], object], endings: Sequence[str] = ()
+) -> None:
+    """The name's own ending chooses among `endings`; failing that, the type chosen in the dialog does."""
+    filters = {
+        f"{_TYPE_NAMES.get(ending, ending[1:].upper())} (*{ending})": ending for ending in endings or [proposal.suffix]
+    }
+
     def complete(path: Path) -> None:
         # A name such as "results v1.2" has a suffix, but not the right one.
-        named = path if path.suffix.lower() == proposal.suffix else path.with_name(path.name + proposal.suffix)
+        named = (
+            path
+            if path.suffix.lower() in filters.values()
+            else path.with_name(path.name + "." + dialog.defaultSuffix())
+        )
         if named != path and named.exists():
             confirm(parent, tr("{name} already exists.", name=named.name), tr("Replace"), lambda: chosen(named))
         else:
@@ -79,8 +91,9 @@ def ask_destination(parent: QWidget, title: str, proposal: Path, chosen: Callabl
 
     dialog = _file_dialog(parent, title, proposal.parent, complete)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilter(f"{proposal.suffix[1:].upper()} (*{proposal.suffix})")
+    dialog.setNameFilters(sorted(filters, key=lambda name: filters[name] != proposal.suffix))
     dialog.setDefaultSuffix(proposal.suffix[1:])
+    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(filters[name][1:]))
     dialog.selectFile(proposal.name)
     dialog.open()
 

@@ -49,7 +49,7 @@ class MissingValuesDialog(Dialog):
                         text=unclear,
                     )
                 )
-            codes = tuple(code for piece in pieces if not math.isnan(code := edits.typed_number(piece, ".")))
+            codes = tuple(code for piece in pieces if not math.isnan(code := edits.typed_number(piece)))
         except InputError as error:
             self._problem.setText(str(error))
             return

@@ -1,5 +1,7 @@
 """The data table: editable cells, under a header that shows and changes each column's role."""
 
+import csv
+import io
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -7,7 +9,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyleOptionHeader
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyle, QStyleOptionHeader, QWidget
 
 from acpgui.files.records import Cell, data_cell
 from acpgui.gui import menus
@@ -49,6 +51,12 @@ class DataModel(LinkedModel):
 
     def describe(self, record: int, position: int, role: int) -> Any:
         column, analysis = self.project.dataset.columns[position], self.project.analysis
+        if (
+            column.kind is Kind.NUMERIC
+            and np.isnan(column.numbers[record])
+            and (shown := self._gap(record, position, role))
+        ):
+            return shown
         if role == ItemRole.DisplayRole:
             return shown_text(column, record)
         if role == ItemRole.EditRole:
@@ -65,16 +73,24 @@ class DataModel(LinkedModel):
             font.setItalic(bool(row_role == RowRole.SUPPLEMENTARY))
             font.setStrikeOut(bool(row_role == RowRole.EXCLUDED))
             return font
-        if (
-            role in (ItemRole.BackgroundRole, ItemRole.ToolTipRole)
-            and column.kind is Kind.NUMERIC
-            and np.isnan(column.numbers[record])
-        ):
-            unread = record in column.unread
-            if role == ItemRole.BackgroundRole:
-                return theme().colour("#D62728", 0.3) if unread else theme().colour(palettes.GROUPS[1], 0.2)
-            return tip(tr("This is not a number, so it counts as missing.") if unread else tr("Missing value"))
         return None
+
+    def _gap(self, row: int, position: int, role: int) -> Any:
+        """A missing cell is tinted, and shows in brackets the value that the analysis gave it."""
+        column, result = self.project.dataset.columns[position], self.document.result
+        filled = result.sample.filled.get(position) if result and self.document.is_current else None
+        at = int(np.searchsorted(filled.rows, row)) if filled else 0
+        imputed = filled is not None and at < len(filled.rows) and filled.rows[at] == row
+        value, outside = (f"{filled.values[at]:.4g}", filled.outside[at]) if filled and imputed else ("", False)
+        if role == ItemRole.DisplayRole and value and not column.text(row):
+            return f"({value}){' !' * bool(outside)}"
+        if role == ItemRole.BackgroundRole:
+            return theme().colour("#D62728", 0.3) if row in column.unread else theme().colour(palettes.GROUPS[1], 0.2)
+        if role != ItemRole.ToolTipRole:
+            return None
+        lines = [tr("This is not a number, so it counts as missing.") if row in column.unread else tr("Missing value")]
+        lines += [tr("Imputed as {value}.", value=value)] * bool(value)
+        return tip(*lines, *[tr("That is outside the range observed in this column.")] * bool(outside))
 
     def heading(self, column: int) -> str:
         return self.project.dataset.columns[column].name
@@ -187,10 +203,25 @@ class DataTable(LinkedTable):
         self.setAccessibleName(tr("Data"))
         document.projectChanged.connect(model.follow_project)
         document.projectChanged.connect(self.verticalHeader().viewport().update)
+        document.resultChanged.connect(self.viewport().update)
         document.columnWanted.connect(self._reveal)
 
     def _reveal(self, column: int) -> None:
         self.scrollTo(self.linked.index(max(self.rowAt(0), 0), column))
+
+    def paste(self, text: str) -> None:
+        """Over the cells from the current one."""
+        lines, corner = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t")), self.currentIndex()
+        if lines and corner.isValid():
+            rows = self.linked.order[corner.row() : corner.row() + len(lines)].tolist()
+            change = partial(edits.paste_cells, rows=rows, first_column=corner.column(), lines=lines)
+            self.document.edit(Message("Paste"), change, slow=True)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():  # Enter, as in a spreadsheet
+            self.setCurrentIndex(below)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.document.selection.any():

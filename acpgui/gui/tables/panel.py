@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
+from acpgui.gui.commentary import CommentaryView
 from acpgui.gui.document import Document
 from acpgui.gui.look import combo_box, fill_combo_box, tip, tool_button
 from acpgui.gui.panel import Panel
@@ -10,6 +11,7 @@ from acpgui.gui.tables.data import DataTable
 from acpgui.gui.tables.linked import LinkedTable
 from acpgui.gui.tables.results import ResultTable
 from acpgui.model.messages import tr
+from acpgui.model.result import Table
 
 
 class TablesPanel(Panel):
@@ -20,37 +22,55 @@ class TablesPanel(Panel):
         self._document = document
         self.key = "eigenvalues"
         self.data, self.results = DataTable(document), ResultTable(document)
+        self.commentary = CommentaryView(document)
+        self._profile: Table | None = None
         self.tabs, self._pages = QTabBar(), QStackedWidget()
         self.tabs.setDrawBase(False)
-        for title, page in ((tr("Data"), self.data), (tr("Results"), self.results)):
+        for title, page in (
+            (tr("Data"), self.data),
+            (tr("Results"), self.results),
+            (tr("Commentary"), self.commentary),
+        ):
             self.tabs.addTab(title)
             self._pages.addWidget(page)
         self.chooser = combo_box(tr("Result table"), characters=20)
         self.chooser.activated.connect(self._choose)
-        self._copy = tool_button("copy", tr("Copy, to paste in a spreadsheet"), lambda: self.table.copy())
+        self._copy = tool_button("copy", tr("Copy, to paste in a spreadsheet"), lambda: self.page.copy())
         self._export = tool_button("export", tr("Export this table as CSV…"), self.exportWanted.emit)
         self.arrange([self.tabs, self.chooser], [self._copy, self._export], self._pages)
         self.tabs.currentChanged.connect(self._refresh)
-        document.resultChanged.connect(self._refresh)
+        document.resultChanged.connect(self._follow_selection)
+        document.selectionChanged.connect(self._follow_selection)
 
     @property
-    def table(self) -> LinkedTable:
-        return self.results if self.tabs.currentIndex() else self.data
+    def page(self) -> LinkedTable | CommentaryView:
+        return (self.data, self.results, self.commentary)[self.tabs.currentIndex()]
+
+    @property
+    def outputs(self) -> dict[str, Table]:
+        """The result's tables, and the selection's while there is one."""
+        result = self._document.result
+        return {**result.outputs, **({"selection_profile": self._profile} if self._profile else {})} if result else {}
+
+    def _follow_selection(self) -> None:
+        result, selection = self._document.result, self._document.selection
+        self._profile = result.profile(selection) if result and selection.any() else None
+        self._refresh()
 
     def _choose(self) -> None:
         self.key = self.chooser.currentData()
         self._refresh()
 
     def _refresh(self) -> None:
-        result, on_results = self._document.result, self.table is self.results
-        outputs = result.outputs if result else {}
+        outputs, on_results = self.outputs, self.page is self.results
         if outputs and self.key not in outputs:
             self.key = next(iter(outputs))
         fill_combo_box(self.chooser, [(key, table.title) for key, table in outputs.items()], self.key)
         for index, table in enumerate(outputs.values()):
             self.chooser.setItemData(index, tip(table.explanation), Qt.ItemDataRole.ToolTipRole)
         self.chooser.setToolTip(self.chooser.currentData(Qt.ItemDataRole.ToolTipRole) or "")
-        self._pages.setCurrentWidget(self.table)
+        self._pages.setCurrentWidget(self.page)
         self.chooser.setVisible(on_results)
+        self._export.setVisible(self.page is not self.commentary)
         self._export.setEnabled(self._document.is_current or not on_results)
         self.results.show_table(outputs.get(self.key) if on_results else None)

@@ -91,12 +91,11 @@ class ResultTable(LinkedTable):
             return
 
         def compute(_tick: Tick) -> Table:
-            if len(table.index) * len(table.columns) > _MOST_CELLS and not table.exported:
+            if not table.exported and len(table.index) * len(table.columns) > _MOST_CELLS:
                 raise InputError(
                     Message("This table would have over {limit:,} cells, and is not shown.", limit=_MOST_CELLS)
                 )
-            table.number_format(0)
-            return table
+            return table.computed()
 
         def fail(why: Message) -> None:
             self.show_table(None)

@@ -1,0 +1,114 @@
+"""What every aid is given, and what it gives back."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+
+from acpgui.methods.method import Fit
+from acpgui.methods.preparation import ActiveTable, supplementary_numbers
+from acpgui.model.analysis import Analysis
+from acpgui.model.dataset import Column, Dataset, RowNames
+from acpgui.model.lazy import LazyNames, lazy
+from acpgui.model.messages import Message, Text
+from acpgui.model.notices import Notice
+from acpgui.model.options import Settings
+from acpgui.model.result import Findings, Mirror, Table
+from acpgui.stats.adequacy import pairwise_correlations
+from acpgui.stats.arrays import Floats, Integers
+from acpgui.stats.association import correlation_matrix
+
+WHOLE, P_VALUE, GENERAL = ".0f", ".2e", ".5g"
+ROW, VARIABLE, AXIS = Message("Individual"), Message("Variable"), Message("Axis")
+SLOW = Message("they are long to compute or to write; the option “Export slow tables too” adds them")
+TOO_WIDE = Message("there are over 1,000 variables")
+MOST_VARIABLES = 1000
+
+Lines = tuple[Sequence[object], Sequence[Sequence[float]] | Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    dataset: Dataset
+    analysis: Analysis
+    table: ActiveTable
+    fit: Fit
+    settings: Settings
+
+    @property
+    def kept(self) -> int:
+        return self.fit.coordinates.shape[1]
+
+    @property
+    def width(self) -> int:
+        return len(self.table.titles)
+
+    @lazy
+    def counts(self) -> Floats:
+        """How many individuals each active row stands for."""
+        return np.ones(len(self.table.sample.weights)) if self.table.counts is None else self.table.counts
+
+    def row_names(self, among: Integers | None = None) -> RowNames:
+        rows = self.table.sample.active_rows
+        return self.analysis.row_names(self.dataset, rows if among is None else rows[among])
+
+    def observed(self) -> list[tuple[str, Floats]]:
+        """The active, then the supplementary variables, on the active rows and with their gaps."""
+        sample = self.table.sample
+        others = (
+            (self.dataset.columns[at].title, supplementary_numbers(self.dataset, at, sample.active_rows))
+            for at in sample.supplementary_variables
+        )
+        return [*((title, self.table.observed(rank)) for rank, title in enumerate(self.table.titles)), *others]
+
+    def categories(self) -> list[tuple[Column, Integers]]:
+        columns = (self.dataset.columns[position] for position in self.table.sample.supplementary_categories)
+        return [(column, column.values[self.table.sample.active_rows]) for column in columns]
+
+    @lazy
+    def evidence(self) -> tuple[Floats, float]:
+        """The correlations that were really observed, and the number of individuals behind them."""
+        table = self.table
+        if not table.sample.filled:
+            return correlation_matrix(table.columns, table.sample.weights), table.size
+        correlations, share = pairwise_correlations(
+            np.array([table.observed(rank) for rank in range(self.width)]), table.sample.weights
+        )
+        return correlations, share * table.size
+
+    def unless_slow(self, slow: bool) -> Message | None:
+        """Why a table stays out of the exports, if it does."""
+        return SLOW if slow and not self.settings["thorough"] else None
+
+
+@dataclass(frozen=True, eq=False)
+class Aid:
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    findings: Callable[[], Findings] = Findings
+    notices: Sequence[Notice] = ()
+    derived: Mapping[str, Column] = field(default_factory=dict)
+
+
+def listed_table(
+    title: Message,
+    explanation: Message,
+    index_title: Message,
+    columns: Sequence[tuple[Text, str]],
+    build: Callable[[], Lines],
+    mirror: Mirror | None = None,
+    withheld: Text | None = None,
+) -> Table:
+    """A table whose lines are known only once it is built. Each column comes with its number format."""
+    lines = cache(build)
+    return Table(
+        title,
+        explanation,
+        index_title,
+        LazyNames(lambda: lines()[0]),
+        [name for name, _ in columns],
+        lambda: np.array(lines()[1], dtype=float).reshape(-1, len(columns)),
+        mirror,
+        withheld,
+        formats=[spec for _, spec in columns],
+    )

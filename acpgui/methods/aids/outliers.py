@@ -1,0 +1,124 @@
+"""Rows that stand far out on the kept axes (Hotelling's T²), or far from them (the residual Q)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from acpgui.methods.aids.basis import ROW, Aid, Basis, Lines, listed_table
+from acpgui.model.lazy import lazy
+from acpgui.model.messages import Message
+from acpgui.model.result import Findings, Table
+from acpgui.stats.arrays import Floats, Integers, ratio
+from acpgui.stats.decomposition import Decomposition
+from acpgui.stats.significance import hotelling_limit, scaled_chi2_limit
+
+LEVEL = 0.99
+SHARE_COLUMNS = [(Message("share of T² (%)"), ".1f"), (Message("share of Q (%)"), ".1f")]
+_MOST_EXPLAINED = 100
+_CAUSES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Distances:
+    basis: Basis
+    linear: Decomposition | None
+
+    @property
+    def axes(self) -> int:
+        """With every axis kept nothing would be left over, so the last then counts as residual."""
+        eigenvalues = self.basis.fit.eigenvalues
+        complete = eigenvalues[: self.basis.kept].sum() > self.basis.fit.inertia * (1 - 1e-9)
+        return max(1, self.basis.kept - int(complete))
+
+    @lazy
+    def variances(self) -> Floats:
+        size = self.basis.table.size
+        return self.basis.table.sample.weights @ self.basis.fit.coordinates[:, : self.axes] ** 2 * size / (size - 1)
+
+    @lazy
+    def values(self) -> Floats:
+        """(n, 2): T² and Q."""
+        fit = self.basis.fit
+        squares = fit.coordinates[:, : self.axes] ** 2
+        residuals = fit.distances - squares.sum(axis=1)
+        return np.column_stack(
+            [squares @ (1 / self.variances), np.where(residuals < 1e-12 * fit.distances, 0, residuals)]
+        )
+
+    @lazy
+    def limits(self) -> Floats:
+        weights, residuals = self.basis.table.sample.weights, self.values[:, 1]
+        mean = float(weights @ residuals)
+        if self.linear is None:
+            variance = float(weights @ (residuals - mean) ** 2)
+        else:  # from the discarded eigenvalues, which an outlier inflates less
+            discarded = self.linear.eigenvalues[self.axes :]
+            variance = float(2 * mean**2 * (discarded @ discarded) / discarded.sum() ** 2) if discarded.size else 0.0
+        return np.array(
+            [hotelling_limit(self.basis.table.size, self.axes, LEVEL), scaled_chi2_limit(mean, variance, LEVEL)]
+        )
+
+    @lazy
+    def excess(self) -> Floats:
+        """The larger of each row's two distances, as a multiple of its limit."""
+        return np.nan_to_num(np.fmax(*(self.values / self.limits).T))
+
+    def shares(self, rows: Integers) -> tuple[Floats, Floats]:
+        """(m, p) each variable's part in these active rows' T² and in their Q."""
+        assert self.linear is not None
+        vectors, table = self.linear.vectors[:, : self.axes], self.basis.table.columns
+        cells = table[:, rows] if isinstance(table, np.ndarray) else np.array([column[rows] for column in table])
+        scaled = (cells.T - self.linear.means) * self.linear.multipliers
+        scores = scaled @ vectors
+        return (scores / np.sqrt(self.linear.eigenvalues[: self.axes]) @ vectors.T) ** 2, (
+            scaled - scores @ vectors.T
+        ) ** 2
+
+
+def percents(parts: Floats) -> Floats:
+    return 100 * ratio(parts, parts.sum(axis=-1, keepdims=True))
+
+
+def outliers(distances: Distances) -> Aid:
+    basis = distances.basis
+
+    def causes() -> Lines:
+        rows = np.argsort(-distances.excess, kind="stable")[
+            : min(_MOST_EXPLAINED, np.count_nonzero(distances.excess > 1))
+        ]
+        shares = np.stack([percents(parts) for parts in distances.shares(rows)], axis=2)
+        decisive = np.nan_to_num(distances.values[rows] / distances.limits).argmax(axis=1)
+        names, lines = [], []
+        for name, parts, side in zip(basis.row_names(rows), shares, decisive, strict=True):
+            for rank in np.argsort(-parts[:, side], kind="stable")[:_CAUSES].tolist():
+                names.append(f"{name}: {basis.table.titles[rank]}")
+                lines.append(parts[rank])
+        return names, np.array(lines)
+
+    tables = {
+        "row_distances": Table(
+            Message("Outliers: T² and Q"),
+            Message(
+                "T² is a row's distance along the kept axes and Q what they leave out; 1 marks a row past a 99 % limit."
+            ),
+            ROW,
+            basis.row_names(),
+            ["T²", "Q", Message("outlier")],
+            lambda: np.column_stack([distances.values, distances.excess > 1]),
+            formats=[".3f", ".4g", ".0f"],
+        )
+    }
+    if distances.linear is not None:
+        explanation = Message("The three variables most responsible for each of the 100 farthest outliers.")
+        tables["outlier_causes"] = listed_table(Message("Outliers: causes"), explanation, ROW, SHARE_COLUMNS, causes)
+
+    def findings() -> Findings:
+        return Findings(
+            {
+                "t2_limit": float(distances.limits[0]),
+                "q_limit": float(distances.limits[1]),
+                "outlier_axes": distances.axes,
+            }
+        )
+
+    return Aid(tables, findings)

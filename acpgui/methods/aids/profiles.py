@@ -1,0 +1,128 @@
+"""What is tied to each axis, and what sets a group of rows apart. Filled cells never count in a test."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from acpgui.methods.aids.basis import GENERAL, MOST_VARIABLES, P_VALUE, WHOLE, Aid, Basis, Lines, listed_table
+from acpgui.methods.aids.outliers import SHARE_COLUMNS, Distances, percents
+from acpgui.model.messages import Message, Text
+from acpgui.model.progress import checkpoint
+from acpgui.model.result import Table
+from acpgui.stats.arrays import Floats, Integers, Mask
+from acpgui.stats.association import category_positions, correlations_with_axes
+from acpgui.stats.significance import compare_means, compare_shares, explained_p, normal_p
+
+SIGNIFICANT = 0.05
+PROFILE_COLUMNS = [
+    (Message("in the group"), GENERAL),
+    (Message("overall"), GENERAL),
+    (Message("v-test"), ".2f"),
+    (Message("p-value"), P_VALUE),
+]
+FEATURE = Message("Variable or category")
+_MOST_LEVELS = 200
+_MOST_EXPLAINED_ROWS = 10_000
+
+
+def axis_descriptions(basis: Basis) -> Aid:
+    def ties() -> Iterator[tuple[str, int, Floats, Floats]]:
+        """A name, the column that its statistic goes in, and that statistic and its p-value on each axis."""
+        coordinates, observed = basis.fit.coordinates, basis.observed()
+        correlations = correlations_with_axes(
+            [values for _, values in observed], coordinates, basis.table.sample.weights
+        )
+        sizes = np.array([basis.counts @ ~np.isnan(values) for _, values in observed])
+        yield from (
+            (name, 1, *pair)
+            for (name, _), *pair in zip(
+                observed, correlations, explained_p(correlations**2, sizes[:, None]), strict=True
+            )
+        )  # type: ignore[misc]
+        for column, codes in basis.categories():
+            placed = category_positions(codes, coordinates, basis.counts)
+            yield (
+                column.name,
+                2,
+                placed.eta2,
+                explained_p(placed.eta2, basis.counts @ (codes >= 0), len(placed.centres) - 1),
+            )
+            for level, v_tests in zip(column.levels[np.unique(codes[codes >= 0])], placed.v_tests, strict=True):
+                yield f"{column.name}={level}", 3, v_tests, normal_p(v_tests)
+
+    def lines() -> Lines:
+        found = [
+            (axis, place, float(p_values[axis]), -abs(statistics[axis]), name, statistics[axis])
+            for name, place, statistics, p_values in ties()
+            for axis in np.flatnonzero(p_values < SIGNIFICANT).tolist()
+        ]
+        found.sort()
+        values = np.full((len(found), 5), np.nan)
+        for line, (axis, place, p_value, _, _, statistic) in zip(values, found, strict=True):
+            line[[0, place, 4]] = axis + 1, statistic, p_value
+        return [each[4] for each in found], values
+
+    def mirror(values: Floats, signs: Floats) -> Floats:
+        return values * np.where([False, True, False, True, False], signs[values[:, 0].astype(int) - 1, None], 1)
+
+    columns: list[tuple[Text, str]] = [
+        (Message("axis"), WHOLE),
+        (Message("correlation"), ".3f"),
+        ("η²", ".3f"),
+        (Message("v-test"), ".2f"),
+        (Message("p-value"), P_VALUE),
+    ]
+    explanation = Message(
+        "What is tied to each axis at p < 0.05. Active variables built the axes, so their p-values only rank them."
+    )
+    withheld = basis.unless_slow(basis.width > MOST_VARIABLES)
+    return Aid(
+        {
+            "axis_description": listed_table(
+                Message("What each axis means"), explanation, FEATURE, columns, lines, mirror, withheld
+            )
+        }
+    )
+
+
+def group_profiles(basis: Basis, groups: Integers, count: int) -> tuple[list[str], Floats]:
+    """The names of the variables and levels, and for each group their (count, names, 4) values in PROFILE_COLUMNS."""
+    names, blocks = [], []
+    for name, values in basis.observed():
+        checkpoint(0)
+        names.append(name)
+        blocks.append(compare_means(groups, count, values, basis.counts)[:, None])
+    for column, codes in basis.categories():
+        if 0 < len(column.levels) <= _MOST_LEVELS:
+            names += [f"{column.name}={level} (%)" for level in column.levels]
+            blocks.append(compare_shares(groups, count, codes, len(column.levels), basis.counts))
+    profiles = np.concatenate(blocks, axis=1)
+    return names, np.concatenate([profiles, normal_p(profiles[:, :, 2:])], axis=2)
+
+
+def by_strength(profile: Floats) -> Integers:
+    return np.argsort(-np.abs(profile[:, 2]), kind="stable")
+
+
+def selection_profile(distances: Distances, selection: Mask) -> Table:
+    """What sets the selected active rows apart from the others."""
+    basis = distances.basis
+
+    def lines() -> Lines:
+        picked = selection[basis.table.sample.active_rows]
+        names, profiles = group_profiles(basis, picked.astype(np.intp), 2)
+        shares = np.full((len(names), 2), np.nan)
+        if distances.linear is not None and 0 < picked.sum() <= _MOST_EXPLAINED_ROWS:
+            shares[: basis.width] = percents(
+                np.array([parts.sum(axis=0) for parts in distances.shares(np.flatnonzero(picked))])
+            ).T
+        order = by_strength(profiles[1])
+        return [names[at] for at in order], np.hstack([profiles[1], shares])[order]
+
+    return listed_table(
+        Message("What sets the selection apart"),
+        Message("Means, or percents of a category, in the selection; beyond ±2, a v-test is unlikely by chance."),
+        FEATURE,
+        [*PROFILE_COLUMNS, *SHARE_COLUMNS],
+        lines,
+    )

@@ -1,0 +1,85 @@
+"""p-values and control limits. A size is a number of individuals, and may be a sum of weights."""
+
+import numpy as np
+
+from acpgui.stats.arrays import Floats, Integers, ratio
+
+
+def normal_p(v_tests: Floats) -> Floats:
+    from scipy.special import ndtr
+
+    return 2 * ndtr(-np.abs(v_tests))
+
+
+def explained_p(shares: Floats, sizes: Floats | float, predictors: int = 1) -> Floats:
+    """Fisher's test of a squared correlation, or of an η² between `predictors` + 1 groups."""
+    from scipy.special import betainc
+
+    freedom = np.asarray(sizes, dtype=float) - predictors - 1
+    usable = (freedom > 0) & (predictors > 0)
+    return np.where(
+        usable, betainc(np.where(usable, freedom, 1) / 2, max(predictors, 1) / 2, np.clip(1 - shares, 0, 1)), np.nan
+    )
+
+
+def compare_means(groups: Integers, count: int, values: Floats, counts: Floats) -> Floats:
+    """For each of `count` groups: its mean, the overall mean and Lebart's v-test, on the observed values only."""
+    observed = ~np.isnan(values)
+    if not observed.all():
+        groups, values, counts = groups[observed], values[observed], counts[observed]
+    total = counts.sum()
+    if not total:
+        return np.full((count, 3), np.nan)
+    mean = counts @ values / total
+    sizes, variance = np.bincount(groups, counts, count).astype(float), counts @ (values - mean) ** 2 / total
+    shifts = ratio(np.bincount(groups, (values - mean) * counts, count).astype(float), sizes)
+    spread = variance * (total - sizes) * (np.ptp(values) > 0) * (sizes < total * (1 - 1e-12))
+    return np.column_stack(
+        [mean + shifts, np.full(count, mean), shifts * np.sqrt(ratio(sizes * max(total - 1, 0), spread))]
+    )
+
+
+def compare_shares(groups: Integers, count: int, codes: Integers, levels: int, counts: Floats) -> Floats:
+    """(count, levels, 3): each level's percent in the group and overall, and the v-test of a hypergeometric mid-p."""
+    from scipy.special import ndtri
+    from scipy.stats import hypergeom
+
+    known = codes >= 0
+    cross = (
+        np.bincount(groups[known] * levels + codes[known], counts[known], count * levels)
+        .reshape(count, levels)
+        .astype(float)
+    )
+    sizes, totals, everyone = cross.sum(axis=1, keepdims=True), cross.sum(axis=0), cross.sum()
+    spread = sizes * totals * (everyone - sizes) * (everyone - totals) / max(everyone**2 * (everyone - 1), 1)
+    v_tests = ratio(cross - sizes * totals / max(everyone, 1e-300), np.sqrt(np.maximum(spread, 0)))
+    if everyone <= 5000 and (cross % 1 == 0).all():  # otherwise the normal approximation above stands
+        law = hypergeom(everyone, totals, sizes)
+        half = law.pmf(cross) / 2
+        under, over = law.cdf(cross - 1) + half, law.sf(cross) + half
+        exact = np.where(under < over, ndtri(under), -ndtri(over))
+        v_tests = np.where(np.isfinite(exact) & ~np.isnan(v_tests), exact, v_tests)
+    overall = np.broadcast_to(100 * totals / max(everyone, 1e-300), cross.shape)
+    return np.stack([100 * ratio(cross, sizes), overall, v_tests], axis=2)
+
+
+def hotelling_limit(size: float, axes: int, level: float) -> float:
+    """For the rows that built the axes, T² follows a scaled beta law (Tracy, Young and Mason)."""
+    from scipy.special import betaincinv
+
+    return (
+        float((size - 1) ** 2 / size * betaincinv(axes / 2, (size - axes - 1) / 2, level))
+        if size > axes + 1
+        else np.nan
+    )
+
+
+def scaled_chi2_limit(mean: float, variance: float, level: float) -> float:
+    """The quantile of the multiple of a χ² that has these two moments (Box)."""
+    from scipy.special import chdtri
+
+    return (
+        float(variance / (2 * mean) * chdtri(2 * mean**2 / variance, 1 - level))
+        if mean > 0 and variance > 0
+        else np.nan
+    )

@@ -1,0 +1,259 @@
+"""A result in plain sentences. Each says only what a number in the tables supports."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from acpgui.model.messages import Joined, Message, Plural, Text, listing, names, quoted
+from acpgui.model.result import Result, Table
+from acpgui.model.style import COS2, Style
+from acpgui.model.vocabulary import RULE_TITLES, Rule
+from acpgui.stats.arrays import Floats, Integers, Mask
+from acpgui.views.plane import Plane
+
+_STRONG = 0.5  # a correlation worth naming
+_POOR = 0.2  # a cos² on the plane under which a position misleads
+_FEW = 5
+_V_LIMIT = 1.96
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    title: Text
+    sentences: list[Message]
+
+
+def commentary(result: Result, style: Style, selection: Mask | None = None) -> list[Section]:
+    plane = Plane.chosen(result, style)
+    sections = [
+        Section(Message("The selection"), list(_selection(result, selection))),
+        Section(Message("What the plane shows"), list(_overview(plane))),
+        *(Section(plane.axis_title(axis), list(_axis(result, axis))) for axis in plane.real_axes),
+        Section(Message("What the plane shows badly"), list(_badly_shown(plane))),
+        Section(Message("Individuals that stand out"), list(_outliers(result))),
+        Section(Message("Clusters"), list(_clusters(result))),
+    ]
+    return [section for section in sections if section.sentences]
+
+
+def recommendation(result: Result) -> Message:
+    counts = result.outputs["axes_rules"].values[:, 0]
+    if np.isnan(counts[Rule.PARALLEL]):
+        return Plural(
+            "The scree plot bends after {count} axis.",
+            "The scree plot bends after {count} axes.",
+            int(counts[Rule.ELBOW]),
+        )
+    if not counts[Rule.PARALLEL]:
+        return Message("No axis carries more inertia than unrelated variables would give (parallel analysis).")
+    return Plural(
+        "Keep {count} axis: it carries more inertia than unrelated variables would give, and the next does not.",
+        "Keep {count} axes: they carry more inertia than unrelated variables would give, and the next does not.",
+        int(counts[Rule.PARALLEL]),
+    )
+
+
+def _largest(scores: Floats, among: Mask) -> Integers:
+    candidates = np.flatnonzero(among)
+    if len(candidates) > 1000:
+        candidates = candidates[np.argpartition(-scores[candidates], _FEW)[:_FEW]]
+    return candidates[np.argsort(-scores[candidates], kind="stable")][:_FEW]
+
+
+def _named(table: Table, scores: Floats, among: Mask) -> Message:
+    return names((table.index[at] for at in _largest(scores, among).tolist()), int(among.sum()), _FEW)
+
+
+def _valued(table: Table, values: Floats, among: Mask) -> Message:
+    items = (
+        Message("{name} ({value:.2f})", name=quoted(table.index[at]), value=values[at])
+        for at in _largest(np.abs(values), among).tolist()
+    )
+    return listing(items, int(among.sum()), _FEW)
+
+
+def _overview(plane: Plane) -> Iterator[Message]:
+    result, values = plane.result, plane.result.values
+    yield Message(
+        "{method} of {rows:,} individuals on {columns:,} variables. This plane shows {percent:.1f} % of the inertia.",
+        method=result.title,
+        rows=len(result.sample.active_rows),
+        columns=len(result.sample.active_columns),
+        percent=result.outputs["eigenvalues"].values[plane.real_axes, 1].sum(),
+    )
+    if (rules := result.outputs["axes_rules"]).exported:
+        yield recommendation(result)
+        counts = [(rule, count) for rule, count in zip(Rule, rules.values[:, 0], strict=True) if not np.isnan(count)]
+        each = (Message("{rule}: {count}", rule=RULE_TITLES[rule], count=int(count)) for rule, count in counts)
+        yield Message("Axes kept by each rule. {rules}.", rules=Joined("; ", each))
+    if not np.isnan(kmo := values["kmo"]):
+        verdict = (
+            Message("poor")
+            if kmo < 0.5
+            else Message("mediocre")
+            if kmo < 0.7
+            else Message("fair")
+            if kmo < 0.8
+            else Message("good")
+        )
+        yield Message(
+            "The KMO measure of shared correlation is {kmo:.2f}, which is {verdict}.", kmo=kmo, verdict=verdict
+        )
+    if not np.isnan(p_value := values["bartlett_p"]):
+        test = Message(
+            "χ² = {chi2:,.1f}, {freedom:,} d.f., {p}",
+            chi2=values["bartlett_chi2"],
+            freedom=int(values["bartlett_df"]),
+            p=Message("p < {p:.3f}", p=0.001) if p_value < 0.001 else Message("p = {p:.3f}", p=p_value),
+        )
+        if p_value < 0.05:
+            yield Message("Bartlett's test finds that the variables are correlated ({test}).", test=test)
+        else:
+            yield Message("Bartlett's test finds no evidence that the variables are correlated ({test}).", test=test)
+
+
+def _axis(result: Result, axis: int) -> Iterator[Message]:
+    outputs = result.outputs
+    table = outputs["column_correlations"]
+    values = table.values[:, axis]
+    high, low = (
+        _valued(table, values, side) if side.any() else None for side in (values >= _STRONG, values <= -_STRONG)
+    )
+    if high and low:
+        yield Message(
+            "It opposes high values of {high}, on its positive side, to high values of {low}.", high=high, low=low
+        )
+    elif high:
+        yield Message("It rises with {variables}.", variables=high)
+    elif low:
+        yield Message("It falls as these rise: {variables}.", variables=low)
+    else:
+        yield Message("No active variable has a correlation of {limit:.1f} with it.", limit=_STRONG)
+    if axis >= result.values.get("recommended_axes", np.inf) and "axes_thresholds" in outputs:
+        yield Message("It is not among the axes that beat chance, so read it with caution.")
+    table, contributions = outputs["row_coordinates"], outputs["row_contributions"].values[:, axis]
+    heavy, positions = contributions > 2 * contributions.mean(), table.values[:, axis]
+    if (side := heavy & (positions > 0)).any():
+        yield Message("On the positive side, it owes most to {rows}.", rows=_named(table, contributions, side))
+    if (side := heavy & (positions < 0)).any():
+        yield Message("On the negative side, it owes most to {rows}.", rows=_named(table, contributions, side))
+    if (other := outputs.get("supplementary_column_correlations")) and (
+        tied := np.abs(other.values[:, axis]) >= _STRONG
+    ).any():
+        yield Message(
+            "Supplementary variables correlated with it: {variables}.",
+            variables=_valued(other, other.values[:, axis], tied),
+        )
+    if (other := outputs.get("supplementary_category_v_test")) and (
+        tied := np.abs(other.values[:, axis]) > _V_LIMIT
+    ).any():
+        yield Message(
+            "Categories that stand away from the centre, with their v-tests: {levels}.",
+            levels=_valued(other, other.values[:, axis], tied),
+        )
+
+
+def _badly_shown(plane: Plane) -> Iterator[Message]:
+    for prefix in ("column", "row"):
+        if (cos2 := plane.measure(prefix, COS2)) is None or not (poor := cos2 < _POOR).any():
+            continue
+        which = _named(plane.result.outputs[f"{prefix}_cos2"], -cos2, poor)
+        if prefix == "column":
+            yield Message(
+                "Variables with a cos² under {limit:.1f}, whose arrows say little here: {names}.",
+                limit=_POOR,
+                names=which,
+            )
+        else:
+            yield Message(
+                "Individuals with a cos² under {limit:.1f}, whose positions may mislead: {names}.",
+                limit=_POOR,
+                names=which,
+            )
+
+
+def _outliers(result: Result) -> Iterator[Message]:
+    table, values = result.outputs["row_distances"], result.values
+    limits = np.array([values["t2_limit"], values["q_limit"]])
+    t2, q = (table.values[:, :2] / limits).T
+    if (t2 > 1).any():
+        yield Message("Far out along the kept axes, past the 99 % limit of T²: {rows}.", rows=_named(table, t2, t2 > 1))
+    if (q > 1).any():
+        yield Message(
+            "Badly described by the kept axes, past the 99 % limit of Q: {rows}.", rows=_named(table, q, q > 1)
+        )
+    if table.values[:, 2].any():
+        yield Message(
+            "About 1 % of ordinary individuals pass each limit by chance. Select one to see the variables responsible."
+        )
+    elif not np.isnan(limits).all():
+        yield Message("No individual passes the 99 % limits.")
+
+
+def _traits(labels: list[str], profile: Floats) -> Iterator[Message]:
+    """From lines of means in the group, overall means and v-tests, the strongest first."""
+    for sign in (1, -1):
+        found = np.flatnonzero(sign * profile[:, 2] > _V_LIMIT).tolist()
+        items = (
+            Message(
+                "{name} ({own:.4g} against {overall:.4g})",
+                name=quoted(labels[at]),
+                own=profile[at, 0],
+                overall=profile[at, 1],
+            )
+            for at in found
+        )
+        if found:
+            traits = listing(items, len(found), 4)
+            yield (
+                Message("Above average: {traits}.", traits=traits)
+                if sign > 0
+                else Message("Below average: {traits}.", traits=traits)
+            )
+
+
+def _selection(result: Result, selection: Mask | None) -> Iterator[Message]:
+    if selection is None or not 0 < len(rows := result.sample.active_rows[selection[result.sample.active_rows]]) < len(
+        result.sample.active_rows
+    ):
+        return
+    table = result.profile(selection)
+    yield Message(
+        "Compared with all the active individuals: {rows}.",
+        rows=names(result.analysis.row_names(result.dataset, rows), len(rows), _FEW),
+    )
+    yield from list(_traits(list(table.index), table.values)) or [Message("No variable sets it apart at p < 0.05.")]
+    for column, distance in ((4, "T²"), (5, "Q")):
+        shares = np.nan_to_num(table.values[:, column])
+        parts = [
+            Message("{name} ({share:.0f} %)", name=quoted(table.index[at]), share=shares[at])
+            for at in _largest(shares, shares > 0)[:3].tolist()
+        ]
+        if parts:
+            yield Message(
+                "Its {distance} comes most from {variables}.", distance=distance, variables=Joined(", ", parts)
+            )
+
+
+def _clusters(result: Result) -> Iterator[Message]:
+    if "row_clusters" not in result.outputs:
+        return
+    sizes = np.bincount(result.outputs["row_clusters"].values[:, 0].astype(int))[1:]
+    yield Message(
+        "The {count} clusters account for {percent:.1f} % of the inertia on the kept axes.",
+        count=len(sizes),
+        percent=result.values["between_inertia_percent"],
+    )
+    traits, typical = result.outputs["cluster_description"], result.outputs["cluster_paragons"]
+    labels = list(traits.index)
+    for cluster, size in enumerate(sizes.tolist(), 1):
+        lines, members = (np.flatnonzero(table.values[:, 0] == cluster).tolist() for table in (traits, typical))
+        opening = Plural(
+            "Cluster {number} has {count:,} individual: {rows}.",
+            "Cluster {number} has {count:,} individuals, such as {rows}.",
+            size,
+            number=cluster,
+            rows=names(typical.index[at] for at in members[:3]),
+        )
+        yield Joined(" ", [opening, *_traits([labels[at] for at in lines], traits.values[lines, 1:])])

@@ -1,0 +1,71 @@
+"""What a report holds, and in what order."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from acpgui.model.messages import number, tr
+from acpgui.model.report import Block, Grid, Heading, Illustration, Paragraph
+from acpgui.model.result import Result, Table
+from acpgui.model.style import Style
+from acpgui.views.catalogue import exported_figures
+from acpgui.views.commentary import commentary
+
+_MOST_LINES, _MOST_COLUMNS = 60, 7
+_FIGURES = ("individuals", "variables", "axes_rules", "column_contributions", "outliers", "dendrogram")
+_TABLES = (
+    *("eigenvalues", "column_correlations", "column_contributions", "column_cos2", "supplementary_column_correlations"),
+    *("supplementary_category_v_test", "supplementary_eta2", "row_coordinates", "supplementary_row_coordinates"),
+    "cluster_description",
+)
+
+
+def report_blocks(result: Result, style: Style, illustrate: Callable[[str], Illustration]) -> Iterator[Block]:
+    yield Heading(tr("{method} of {name}", method=result.title, name=result.dataset.source.name), 0)
+    yield Heading(tr("Data and method"), 1)
+    yield Grid([], [[str(title), str(text)] for title, text in result.description])
+    yield from _table(result.outputs["column_summary"])
+    if result.all_notices:
+        yield Heading(tr("Notes"), 2)
+        yield from (Paragraph(str(notice.message)) for notice in result.all_notices)
+    yield Heading(tr("Commentary"), 1)
+    for section in commentary(result, style):
+        yield Heading(str(section.title), 2)
+        yield from (Paragraph(str(sentence)) for sentence in section.sentences)
+    yield Heading(tr("Figures"), 1, new_page=True)
+    available = exported_figures(result)
+    yield from (illustrate(key) for key in ("scree",) * ("axes_rules" not in available) + _FIGURES if key in available)
+    yield Heading(tr("Tables"), 1, new_page=True)
+    for key in _TABLES:
+        if key in result.outputs and result.outputs[key].exported:
+            yield from _table(result.outputs[key])
+
+
+def _table(table: Table) -> Iterator[Block]:
+    values = table.values[:_MOST_LINES, :_MOST_COLUMNS]
+    if not values.size:
+        return
+    yield Heading(str(table.title), 2)
+    yield Paragraph(str(table.explanation), aside=True)
+    yield Grid(
+        [str(table.index_title), *map(str, table.columns[:_MOST_COLUMNS])],
+        [
+            [
+                name,
+                *("" if np.isnan(value) else number(value, table.number_format(at)) for at, value in enumerate(line)),
+            ]
+            for name, line in zip(islice(table.index, _MOST_LINES), values.tolist(), strict=True)
+        ],
+    )
+    if values.shape != table.values.shape:
+        (rows, columns), (all_rows, all_columns) = values.shape, table.values.shape
+        shown = tr(
+            "{rows} of {all_rows:,} rows and {columns} of {all_columns:,} columns are shown. "
+            "The workbook holds them all.",
+            rows=rows,
+            all_rows=all_rows,
+            columns=columns,
+            all_columns=all_columns,
+        )
+        yield Paragraph(shown, aside=True)

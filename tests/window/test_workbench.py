@@ -1,0 +1,89 @@
+import docx
+import numpy as np
+import pandas as pd
+from numpy.testing import assert_allclose
+from places import DATA
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QLineEdit
+
+
+def test_from_the_workbook_to_a_report_in_a_few_clicks(app, decathlon, tmp_path):
+    decathlon.to_excel(tmp_path / "decathlon.xlsx", index=False)
+    app.open(tmp_path / "decathlon.xlsx")
+    for name in ("Rank", "Points"):
+        app.column_menu(name, "Supplementary")  # 2 clicks each
+    assert app.window.toolbar.colour.currentText() == "Competition"
+    app.click(app.window.toolbar.ellipses, QPoint(6, app.window.toolbar.ellipses.height() // 2))  # 1
+    assert "Ellipses" in str(app.map.figure.captions[0])
+    app.command("report")  # 2, through the Export button
+    app.dialog.accept()  # 1
+    app.settle()
+    assert "Dim 1 (32.72 %)" in [
+        paragraph.text for paragraph in docx.Document(tmp_path / "decathlon-report.docx").paragraphs
+    ]
+
+
+def test_the_commentary_follows_the_analysis_and_the_selection(athletes):
+    athletes.tables.tabs.setCurrentIndex(2)
+    athletes.settle()
+    assert "50.1 %" in athletes.tables.commentary.toPlainText()
+    athletes.choose(athletes.window.toolbar.axes[1], "3")
+    athletes.type(athletes.window.toolbar.search, "Casarsa")
+    text = athletes.tables.commentary.toPlainText()
+    assert "46.8 %" in text and "Above average: “400m” (53.2 against 49.62)" in text
+    athletes.tables.tabs.setCurrentIndex(1)
+    athletes.choose(athletes.tables.chooser, "What sets the selection apart")
+    assert athletes.shown_column(athletes.tables.results, 0)[0] == "400m"
+
+
+def test_every_result_table_shows(athletes):
+    athletes.choose(athletes.window.workspace.side.method_forms["pca"].fields["clusters"], "Automatic")
+    athletes.tables.tabs.setCurrentIndex(1)
+    for table in athletes.document.result.outputs.values():
+        athletes.choose(athletes.tables.chooser, str(table.title))
+        assert athletes.shown_column(athletes.tables.results, 0) == list(table.index)
+        assert not athletes.tables.results.grab().isNull()
+
+
+def test_dragging_the_cut_sets_the_clusters(athletes):
+    athletes.choose(athletes.circle.chooser, "Dendrogram")
+    heights = athletes.circle.figure.cut_heights
+    athletes.drag(
+        athletes.circle.view,
+        [athletes.at(athletes.circle, 9, height) for height in (heights[0], heights[1], heights[2:4].mean())],
+    )
+    assert (
+        athletes.document.result.values["clusters"] == 4 and athletes.window.toolbar.colour.currentText() == "Cluster"
+    )
+    assert [key.text for key in athletes.map.figure.legends[0].keys] == ["1", "2", "3", "4"]
+
+
+def test_outliers_are_excluded_in_one_click(athletes, decathlon):
+    flagged = athletes.document.result.tables["row_distances"].query("outlier == 1").index
+    athletes.choose(athletes.circle.chooser, "Outliers")
+    athletes.click(athletes.circle.exclude_button)
+    kept = decathlon[~decathlon["name"].isin(flagged)].iloc[:, 1:11]
+    assert 0 < len(kept) < 41
+    assert_allclose(athletes.eigenvalues, np.linalg.eigvalsh(kept.corr())[::-1])
+
+
+def test_imputed_cells_are_marked(app):
+    app.open(DATA / "airquality.csv")
+    value, cell = (
+        app.document.result.tables["filled_cells"].loc["day5: Ozone", "value"],
+        app.tables.data.model().index(4, 1),
+    )
+    assert cell.data().startswith(f"({value:.4g})") and "Imputed" in cell.data(Qt.ItemDataRole.ToolTipRole)
+    assert "44 missing cells" in app.window.banner.text
+
+
+def test_weights_and_the_divisor(app):
+    table = pd.read_csv(DATA / "usarrests_population.csv", index_col=0)
+    app.open(DATA / "usarrests_population.csv")
+    app.column_menu("Population", "Weight")
+    app.column_menu("Murder", "Weight of the variable…")
+    app.type(app.dialog.findChild(QLineEdit), "4")
+    app.choose(app.window.toolbar.method, "Covariance PCA")
+    app.choose(app.window.workspace.side.advanced_forms["pca"].fields["divisor"], "n − 1")
+    covariances = np.cov((table.iloc[:, :4] * [2, 1, 1, 1]).T, fweights=table["Population"])
+    assert_allclose(app.eigenvalues, np.linalg.eigvalsh(covariances)[::-1])
