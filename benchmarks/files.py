@@ -73,8 +73,8 @@ def workbook_out(folder: Path, rows: int) -> None:
 
     def peer() -> None:
         with pd.ExcelWriter(folder / "peer.xlsx", engine="openpyxl") as writer:
-            for key, table in result.tables.items():
-                table.to_excel(writer, sheet_name=key[-31:])
+            for key in (key for key, table in result.outputs.items() if table.exported):
+                result.tables[key].to_excel(writer, sheet_name=key[-31:])
 
     (mine, _), (theirs, _) = best_times(
         partial(exports.export_workbook, folder / "ours.xlsx", result, Style()), peer, rounds=1

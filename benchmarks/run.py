@@ -1,10 +1,10 @@
-"""Prints the table of docs/performance.md: `python benchmarks/run.py [analysis] [files] [window]`."""
+"""Prints the table of docs/performance.md: `python benchmarks/run.py [analysis] [workbench] [files] [window]`."""
 
 import importlib
 import subprocess
 import sys
 
-SUITES = ("analysis", "files", "window")
+SUITES = ("analysis", "workbench", "files", "window")
 
 if __name__ == "__main__":
     if len(sys.argv) == 2:

@@ -158,23 +158,23 @@ def test_the_rules_for_the_number_of_axes(textbook):
     assert "too close" in " ".join(noise.notes) and noise.axes == 5
 
 
-def test_bootstrap_intervals_agree_with_theory_and_widen_with_gaps():
+def test_bootstrap_intervals_agree_with_theory_and_with_simulation():
     table = factors(2, 400, 4, 1) * [3, 2, 1, 1]
     bounds = acpgui.analyse(table, covariance=True, axes=2).tables["eigenvalue_intervals"].iloc[0]
     assert_allclose(
         bounds.iloc[1:] / bounds.iloc[0] - 1, np.array([-1.96, 1.96]) * np.sqrt(2 / 400), rtol=0.25
     )  # Anderson
 
-    def first_variable(data):
-        line = acpgui.analyse(data, axes=2).tables["correlation_intervals"].iloc[0]
-        assert line.iloc[2] < line["correlation"] < line.iloc[3]
-        return line.iloc[3] - line.iloc[2]
+    random = np.random.default_rng(0)
 
-    small = factors(3, 80, 4, 1, noise=1)
-    assert first_variable(small) < 0.5 and first_variable(table) < 0.2  # unaligned signs would span nearly 2
-    gappy = small.copy()
-    gappy.iloc[:36, 0] = np.nan
-    assert first_variable(gappy) > 1.1 * first_variable(small)
+    def sample():
+        data = pd.DataFrame(random.normal(size=(150, 1)) + random.normal(size=(150, 4)))
+        data.iloc[:60, 0] = np.nan
+        return acpgui.analyse(data, axes=1, impute_axes=1).tables
+
+    estimates = [sample()["axis_description"].loc["0", "correlation"] for _ in range(150)]
+    widths = [np.ptp(sample()["correlation_intervals"].iloc[0, 2:].to_numpy()) for _ in range(3)]
+    assert np.mean(widths) == pytest.approx(np.ptp(np.quantile(estimates, [0.025, 0.975])), rel=0.3)
 
 
 def test_outlier_limits_and_causes():

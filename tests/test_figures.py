@@ -174,7 +174,7 @@ def odd_tables():
     yield pd.DataFrame([[0, 0], [0, 0], [1, 1.5], [-1, -1.5], [np.nan, 0.1]]).assign(g=["a", "a", "b", "b", None])
 
 
-@pytest.mark.parametrize("table", odd_tables())
+@pytest.mark.parametrize("table", list(odd_tables()))
 @pytest.mark.parametrize("options", [{}, {"covariance": True}, {"method": "kpca"}])
 def test_every_figure_of_odd_tables_stays_on_its_page(table, options):
     result = acpgui.analyse(table, **options)

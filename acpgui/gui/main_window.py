@@ -79,7 +79,7 @@ class MainWindow(QMainWindow):
 
     def paste(self) -> None:
         table = self.workspace.tables.data
-        if table.hasFocus() and table.currentIndex().isValid():
+        if self.focusWidget() is table and table.currentIndex().isValid():
             table.paste(QGuiApplication.clipboard().text())
         else:
             self.opening.paste()

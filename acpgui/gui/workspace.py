@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QSplitter
+from PySide6.QtWidgets import QSplitter
 
 from acpgui.gui.document import Document
 from acpgui.gui.figure_panel import FigurePanel
@@ -38,7 +38,7 @@ class Workspace(QSplitter):
     @property
     def focused(self) -> Panel:
         """The panel the user is working in."""
-        widget = QApplication.focusWidget()
+        widget = self.window().focusWidget()
         return next(
             (panel for panel in self.panels if widget and panel.isAncestorOf(widget)), self.enlarged or self.panels[0]
         )

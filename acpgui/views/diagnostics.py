@@ -62,6 +62,7 @@ def _with_rules(result: Result, style: Style, rules: list[Rule]) -> Figure:
         text: Text = Message("{rule}: {count}", rule=RULE_TITLES[rule], count=count)
         if rule in lines:
             points = np.column_stack([places, lines[rule]])[~np.isnan(lines[rule])]
+            points = points if len(rules) > 1 else points[: max(count + 2, 3)]  # alone, it need only show the crossing
             marks.append(Curve(points, _THRESHOLD_COLOURS[rule], 1.1, dashed=True))
             keys.append(Key(text if len(rules) > 1 else Message("Chance"), _THRESHOLD_COLOURS[rule], None, hollow=True))
         elif rule is Rule.INERTIA:

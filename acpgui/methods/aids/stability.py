@@ -10,6 +10,7 @@ from acpgui.model.messages import Message, listing
 from acpgui.model.notices import Notice
 from acpgui.model.progress import checkpoint
 from acpgui.stats.arrays import Floats
+from acpgui.stats.association import correlations_with_axes
 from acpgui.stats.decomposition import Decomposition, ScaleError, decompose
 from acpgui.stats.imputation import Imputation
 
@@ -32,9 +33,11 @@ def stability(basis: Basis, axes: Decomposition, standardise: bool) -> Aid:
         return range(1, kept + 1), np.column_stack([basis.fit.eigenvalues[:kept], scale * resampled()[0].T])
 
     def correlations() -> Lines:
+        observed = [basis.table.observed(rank) for rank in range(basis.width)]
+        estimates = correlations_with_axes(observed, basis.fit.coordinates, basis.table.sample.weights)
         columns = (
             np.repeat(np.arange(1, kept + 1), basis.width),
-            basis.fit.correlations.T.ravel(),
+            estimates.T.ravel(),
             *(each.T.ravel() for each in resampled()[1]),
         )
         return list(basis.table.titles) * kept, np.column_stack(columns)
@@ -117,8 +120,13 @@ def _bootstrap(basis: Basis, axes: Decomposition, standardise: bool) -> tuple[Fl
             continue
         likeness = axes.vectors.T @ found.vectors
         own, matched = linear_sum_assignment(-np.abs(likeness))
+        resampled = (
+            found.column_correlations
+            if missing is None
+            else correlations_with_axes(observed, found.project(sample)[0], weights)
+        )
         aligned = np.full((basis.width, kept), np.nan)
-        aligned[:, own] = found.column_correlations[:, matched] * np.where(likeness[own, matched] < 0, -1, 1)
+        aligned[:, own] = resampled[:, matched] * np.where(likeness[own, matched] < 0, -1, 1)
         eigenvalues.append(np.append(found.eigenvalues, np.zeros(kept))[:kept])
         correlations.append(aligned)
     if len(eigenvalues) < _DRAWS / 10:

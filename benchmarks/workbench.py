@@ -1,0 +1,58 @@
+"""The reading aids, beside FactoMineR and missMDA when Rscript and they are installed."""
+
+import shutil
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+from timing import best_times, factor_table, report
+
+import acpgui
+
+
+def in_r(table: pd.DataFrame, call: str) -> tuple[float | None, float | None]:
+    """The time of an R expression in `table`, without start-up or reading, and the number it gives."""
+    if not shutil.which("Rscript"):
+        return None, None
+    with TemporaryDirectory() as name:
+        table.to_numpy().T.tofile(Path(name) / "table")
+        script = (
+            f"library(FactoMineR); library(missMDA); table <- as.data.frame(matrix(readBin('table', 'double', {table.size}),"
+            f" {len(table)})); table[is.na(table)] <- NA; cat(system.time(value <- {call})[['elapsed']], value)"
+        )
+        run = subprocess.run(["Rscript", "-e", script], cwd=name, capture_output=True, text=True, check=True)
+    seconds, value = map(float, run.stdout.split()[-2:])
+    return seconds, value
+
+
+def compare(work: str, table: pd.DataFrame, options: dict[str, object], peer: str, call: str) -> None:
+    def ours() -> float:
+        tables = acpgui.analyse(table, **options).tables
+        for key in (
+            f"{side}_{measure}" for side in ("row", "column") for measure in ("coordinates", "cos2", "contributions")
+        ):
+            tables[key]
+        return tables["eigenvalues"].iloc[0, 0]
+
+    [(mine, found)], (theirs, expected) = best_times(ours), in_r(table, call)
+    if expected is not None:
+        np.testing.assert_allclose(found, expected, rtol=1e-3)
+    report(f"{work}, {len(table):,} × {table.shape[1]}", mine, peer, theirs)
+
+
+def run() -> None:
+    for rows in (10_000, 100_000):
+        table = factor_table(rows, 50)
+        compare("PCA with its tables", table, {}, "FactoMineR", "PCA(table, graph = FALSE)$eig[1]")
+        gappy = table.mask(np.random.default_rng(1).random(table.shape) < 0.05)
+        call = "PCA(imputePCA(table, ncp = 5)$completeObs, graph = FALSE)$eig[1]"
+        compare("Impute 5 % on 5 axes, then PCA", gappy, {"impute_axes": 5}, "missMDA + FactoMineR", call)
+        report(
+            f"The same, choosing the axes, {rows:,} × 50", best_times(lambda gappy=gappy: acpgui.analyse(gappy))[0][0]
+        )
+    call = "{pca <- PCA(table, graph = FALSE); HCPC(pca, nb.clust = 4, graph = FALSE); pca$eig[1]}"
+    compare("PCA and 4 clusters", factor_table(3_000, 20), {"clusters": 4}, "FactoMineR (HCPC)", call)
+    table = factor_table(1_000_000, 20)
+    report("PCA and 4 clusters, 1,000,000 × 20", best_times(lambda: acpgui.analyse(table, clusters=4), rounds=1)[0][0])
