@@ -19,7 +19,8 @@ def in_r(table: pd.DataFrame, call: str) -> tuple[float | None, float | None]:
     with TemporaryDirectory() as name:
         table.to_numpy().T.tofile(Path(name) / "table")
         script = (
-            f"library(FactoMineR); library(missMDA); table <- as.data.frame(matrix(readBin('table', 'double', {table.size}),"
+            "library(FactoMineR); library(missMDA);"
+            f" table <- as.data.frame(matrix(readBin('table', 'double', {table.size}),"
             f" {len(table)})); table[is.na(table)] <- NA; cat(system.time(value <- {call})[['elapsed']], value)"
         )
         run = subprocess.run(["Rscript", "-e", script], cwd=name, capture_output=True, text=True, check=True)

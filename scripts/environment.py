@@ -27,11 +27,11 @@ def _missing_packages(wanted: list[str]) -> list[str]:
     return [package for package in wanted if package not in installed]
 
 
-def install_system_packages() -> None:
+def install_system_packages(more: list[str]) -> None:
     if not shutil.which("apt-get"):
         return
     missing = _missing_packages(
-        [*DEBIAN_PACKAGES, *([] if importlib.util.find_spec("ensurepip") else ["python3-venv"])]
+        [*DEBIAN_PACKAGES, *more, *([] if importlib.util.find_spec("ensurepip") else ["python3-venv"])]
     )
     if not missing:
         return
@@ -48,7 +48,7 @@ def prepare(extras: str = "") -> Path:
     """Returns the environment's Python. Nothing is installed again unless the requirements have changed."""
     if sys.version_info < (3, 11):  # noqa: UP036 (this runs before any check by pip)
         sys.exit("acpgui needs Python 3.11 or later.")
-    install_system_packages()
+    install_system_packages(["libreoffice-calc"] if extras == "dev" else [])
     requirements = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     stamp = VENV / f"ready-{extras}-{hashlib.sha256(requirements + os.fsencode(ROOT)).hexdigest()[:12]}"
     if not stamp.exists():

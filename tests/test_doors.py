@@ -146,3 +146,11 @@ def test_a_catalogue_made_from_the_source_translates_the_output(tmp_path, monkey
     assert "«Normed PCA»" in summary and "72,96" in summary
     assert answer["notes"] and all(note.startswith("«") for note in answer["notes"])
     assert answer["tables"]["row_coordinates"]["columns"][0] == "Dim 1"
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/scripting.md"])
+def test_the_python_examples_of_the_manual_run(page, monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    for code in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL):
+        exec(code, {})
+    assert ("72.96" if page == "README.md" else "Dim 3") in capsys.readouterr().out

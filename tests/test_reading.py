@@ -360,6 +360,7 @@ def test_an_ods_file_with_a_merged_cell(tmp_path):
         (b"Dear all,\nhere is the report that I promised you\nlast week\n", "columns|table|rows"),
         (b"<html><table><tr><td>1</td></tr></table></html>", "web page"),
         (b"%PDF-1.4\n1 0 obj\n", "neither"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600) + "EncryptedPackage".encode("utf-16-le"), "protected by a password"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
     ],

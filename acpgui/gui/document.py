@@ -53,6 +53,7 @@ class Document(QObject):
         self.selection: Mask = np.zeros(0, dtype=bool)
         self._fitted: Result | None = None  # before any axis is flipped
         self._recent: deque[Result] = deque(maxlen=_REMEMBERED_RESULTS)
+        self._awaiting_findings: Result | None = None
         self._drawn_from: dict[str, Result] = {}
         self._seen: Project | None = None
         self._waiting_edits: deque[tuple[Message, Edit]] = deque()
@@ -197,13 +198,10 @@ class Document(QObject):
     def _show(self, fitted: Result | None) -> None:
         self._fitted = fitted
         self.result = fitted and fitted.flipped(self.project.style.flipped)
-        self.findings = Findings()
+        self.findings, self._awaiting_findings = Findings(), fitted
+        self.jobs.drop("findings")
         self._draw()
         self.resultChanged.emit()
-        if fitted is None:
-            self.jobs.drop("findings")
-        else:
-            self.jobs.start("findings", None, lambda _tick: fitted.findings, self._found)
 
     def _found(self, findings: Findings) -> None:
         self.findings = findings
@@ -241,3 +239,7 @@ class Document(QObject):
         if figure is not None:
             self.figures[key] = figure
         self.figuresChanged.emit()
+        drawing = any(("draw", slot) in self.jobs.running for slot in range(len(self.shown_figures)))
+        if not drawing and (result := self._awaiting_findings) is not None:  # they come last, to delay no figure
+            self._awaiting_findings = None
+            self.jobs.start("findings", None, lambda _tick: result.findings, self._found)

@@ -20,7 +20,7 @@ from acpgui.gui.look import theme
 from acpgui.model.figure import INK, MUTED, Points, Subject
 from acpgui.plot import picking
 from acpgui.plot.drawing import Drawing, Layout
-from acpgui.plot.labels import Label
+from acpgui.plot.labels import PADDING, Label
 from acpgui.plot.pens import pen
 from acpgui.plot.viewport import View
 from acpgui.views import palettes
@@ -157,7 +157,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         elif (label := self._held_label) is not None:
             box = label.box(self.figure_layout.frames[0].viewport).translated(self._trail[-1] - self._trail[0])
             painter.fillRect(box, colours.background(0.9))
-            label.face.draw(painter, box.left() + 1.5, box.center().y(), label.text, colours.colour(INK))
+            label.face.draw(painter, box.left() + PADDING, box.center().y(), label.text, colours.colour(INK))
         else:
             painter.setPen(pen(colours.colour(palettes.MAIN), 1, dashed=True))
             painter.setBrush(colours.colour(palettes.MAIN, 0.1))

@@ -16,6 +16,7 @@ from acpgui.stats.arrays import Floats, Integers, Mask
 
 _SMALL_TEXT = 10  # used when not all the labels fit
 _MOST_AT_FULL_SIZE = 120
+PADDING = 2.5
 _WIDEST = 170.0
 _FEW = 10
 _MOST_SELECTED = 60
@@ -75,7 +76,7 @@ def label_plot(plot: Plot, viewport: Viewport, selection: Mask | None, pins: Pin
         return Labelling(in_view=in_view)
     obstacles = _obstacles(plot, viewport, visible)
     obstacles.dense = dense
-    placed = _placed(labels, viewport, obstacles, pins) if len(labels) <= _MOST_AT_FULL_SIZE else []
+    placed = _placed(labels, viewport, obstacles, pins) if len(labels) <= _MOST_AT_FULL_SIZE and not dense else []
     if len(placed) < len(labels):
         small = [
             replace(label, face=replace(label.face, size=_SMALL_TEXT)) if not label.face.bold else label
@@ -92,7 +93,7 @@ def _placed(labels: Sequence[Label], viewport: Viewport, obstacles: Obstacles, p
     ]
     wishes = Wishes(
         anchors,
-        np.array([(label.face.width(label.text) + 3, 1.1 * label.face.size) for label in labels]),
+        np.array([(label.face.width(label.text) + 2 * PADDING, 1.1 * label.face.size) for label in labels]),
         np.array([label.gap for label in labels]),
         np.array([label.heading for label in labels]),
         np.array([label.may_cover for label in labels]),
@@ -113,13 +114,14 @@ def _chosen(mark: Points | Arrows, shown: Integers, selection: Mask | None, pins
         return []
 
     def best(members: Integers, count: int) -> list[int]:
-        priority = np.nan_to_num(naming.priority[members])
+        priority = np.fmax(naming.priority[members], 0)
         if len(members) > count:
             kept = np.argpartition(-priority, count)[:count]
             members, priority = members[kept], priority[kept]
         return members[np.lexsort((mark.ids[members], -priority))].tolist()
 
-    candidates = shown[~np.isnan(naming.priority[shown])]
+    excluded = np.isnan(naming.priority)
+    candidates = shown[~excluded[shown]] if excluded.any() else shown
     rank = 0 if naming.essential else 2 if isinstance(mark, Points) and mark.hollow else 3
     ranks = dict.fromkeys(
         best(candidates, naming.most if len(candidates) <= naming.most else naming.most_in_a_crowd), rank
@@ -212,6 +214,6 @@ def draw_labels(
         if label.covers:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.background(0.78))
-            painter.drawRoundedRect(box.adjusted(0.5, 1, -0.5, -0.5), 2, 2)
+            painter.drawRoundedRect(box.adjusted(1.5, 1, -1.5, -0.5), 2, 2)
         colour = theme.colour(label.colour, 0.6 if dimmed else 1.0, True)
-        label.face.draw(painter, box.left() + 1.5, box.center().y(), label.text, colour)
+        label.face.draw(painter, box.left() + PADDING, box.center().y(), label.text, colour)

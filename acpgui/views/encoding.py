@@ -174,6 +174,6 @@ def _add_sizes(encoding: Encoding, title: Text, values: Floats) -> None:
 
     encoding.sizes = factors(values)
     steps = np.unique(np.linspace(low, high, 3))
-    texts = [number(step, ",.0f" if abs(step) >= 100 else ".3g") for step in steps]
+    texts = [number(step, ",.0f" if abs(step) >= 100 else ".2g" if high <= 1 else ".3g") for step in steps]
     keys = [Key(text, MUTED, size=_MARKER * factor) for text, factor in zip(texts, factors(steps), strict=True)]
     encoding.legends.append(Legend(title, keys))

@@ -180,7 +180,10 @@ def _centres(plane: Plane, encoding: Encoding, x: Floats, y: Floats) -> Iterator
         codes, sizes, centres = codes[shown], sizes[shown], centres[shown]
         coloured = column is grouping
         shaped = coloured and plane.style.marker_shape in (None, column.name)
-        texts = [level if coloured else f"{column.name}={level}" for level in column.levels[codes]]
+        texts = [
+            level if coloured or (len(others) == 1 and len(level) > 3) else f"{column.name}={level}"
+            for level in column.levels[codes]
+        ]
         yield Points(
             Subject.CENTRE,
             rank * 1000 + codes,

@@ -24,6 +24,7 @@ _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FIRST_BLOCK_ROWS = 64
 _BLOCK_CELLS = 100_000
 _MOST_MERGED_CELLS = 1_000_000
+_LOCKED = Message("It is protected by a password. Save a copy without one.")
 _NUMBER_TYPES = {float, int, type(None)}
 
 
@@ -38,7 +39,7 @@ def _plain_errors() -> Iterator[None]:
     try:
         yield
     except calamine.PasswordError as error:
-        raise InputError(Message("It is protected by a password. Save a copy without one.")) from error
+        raise InputError(_LOCKED) from error
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as error:  # a panic in calamine is not an Exception
@@ -48,13 +49,18 @@ def _plain_errors() -> Iterator[None]:
                 "In the spreadsheet, Ctrl+End goes to that cell: delete it."
             )
         else:
-            problem = Message("It is damaged or cut short, or is not a workbook ({detail}).", detail=str(error)[:200])
+            problem = Message(
+                "It is damaged, cut short, locked by a password, or not a workbook ({detail}).", detail=str(error)[:200]
+            )
         raise InputError(problem) from error
 
 
 class Workbook:
     def __init__(self, stream: BinaryIO) -> None:
         self._content = stream.read()
+        # Given bytes rather than a name, calamine reports a locked workbook as one of no known format.
+        if self._content.startswith(_COMPOUND_FILE) and "EncryptedPackage".encode("utf-16-le") in self._content:
+            raise InputError(_LOCKED)
         with _plain_errors():
             if self._content.startswith(_ZIP):
                 check_unpacked_size(self._content)

@@ -14,7 +14,8 @@ from acpgui.stats.arrays import Floats
 from acpgui.stats.retention import broken_stick, chance_eigenvalues, elbow, leading_run
 
 _DRAWS, _FEWEST_DRAWS = 200, 40
-_QUICK = 1.2e9  # in the units of `cost` below; about a fifth of a second
+# In the units of `cost` below. Large tables need fewer draws, since their eigenvalues vary less.
+_INSTANT, _QUICK = 6e7, 1.2e9
 
 
 def retention(basis: Basis, spreads: Floats | None = None) -> Aid:
@@ -30,7 +31,7 @@ def retention(basis: Basis, spreads: Floats | None = None) -> Aid:
     @cache
     def chance() -> Floats:
         assert spreads is not None
-        draws, seed = int(np.clip(_QUICK // cost, _FEWEST_DRAWS, _DRAWS)), basis.settings["seed"]
+        draws, seed = int(np.clip(_INSTANT // cost, _FEWEST_DRAWS, _DRAWS)), basis.settings["seed"]
         if not basis.table.sample.filled or basis.width > MOST_VARIABLES:
             return padded(chance_eigenvalues(spreads, max(round(size), 2), draws, seed, checkpoint))
         # Filled cells change the eigenvalues, so chance is set against those of the observed correlations.

@@ -1,0 +1,69 @@
+"""Draws the pictures of docs/gallery.md and the README's screenshot, from the examples."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+
+import acpgui
+from acpgui import exports
+from acpgui.gui.main_window import MainWindow
+from acpgui.model.examples import EXAMPLES
+from acpgui.model.page import Page
+from acpgui.model.style import Style
+from acpgui.views.catalogue import build_figure
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+# File name: example, figure, options of the analysis, style.
+GALLERY = {
+    "individuals": ("decathlon", "individuals", {}, {"outline": "ellipse"}),
+    "variables": ("decathlon", "variables", {}, {"variable_colour": "cos2"}),
+    "scree": ("decathlon", "scree", {}, {}),
+    "axes_rules": ("decathlon", "axes_rules", {}, {}),
+    "encoded": (
+        "decathlon",
+        "individuals",
+        {},
+        {"colour": "Points", "marker_size": "cos2", "marker_shape": "Competition"},
+    ),
+    "biplot": ("iris", "biplot", {}, {"outline": "hull", "labels": "none"}),
+    "planes": ("iris", "planes", {}, {}),
+    "contributions": ("decathlon", "column_contributions", {}, {}),
+    "correlations": ("decathlon", "correlations", {}, {}),
+    "loadings": ("decathlon", "loadings", {}, {}),
+    "outliers": ("decathlon", "outliers", {}, {}),
+    "dendrogram": ("decathlon", "dendrogram", {"clusters": 4}, {}),
+    "kernel": ("shells", "individuals", {}, {}),
+    "linear": ("shells", "individuals", {"method": "pca"}, {}),
+}
+
+
+def draw_figures() -> None:
+    for name, (key, figure, options, choices) in GALLERY.items():
+        example, style = EXAMPLES[key], Style(**choices)
+        result = acpgui.analyse(
+            acpgui.read(example.path), **{"method": example.method, **options}, supplementary=example.supplementary
+        )
+        sheet = exports.figure_sheet(build_figure(figure, result, style), style, Page(dpi=130))
+        (IMAGES / f"{name}.png").write_bytes(sheet.encoded("png"))
+
+
+def photograph_window() -> None:
+    window = MainWindow()
+    window.resize(1440, 900)
+    window.show()
+    window.opening.open_example(EXAMPLES["decathlon"])
+    while window.document.jobs.running:
+        QApplication.processEvents()
+    QApplication.processEvents()
+    window.grab().save(str(IMAGES / "window.png"))
+
+
+if __name__ == "__main__":
+    application = QApplication(["acpgui"])
+    IMAGES.mkdir(exist_ok=True)
+    with TemporaryDirectory() as folder:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        draw_figures()
+        photograph_window()
