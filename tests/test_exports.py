@@ -64,7 +64,7 @@ def test_users_text_stays_text(tmp_path, cli):
 def test_a_table_longer_than_a_sheet_continues(tmp_path, iris, monkeypatch):
     monkeypatch.setattr(sheets, "MOST_ROWS", 101)
     exports.export_workbook(tmp_path / "out.xlsx", acpgui.analyse(iris), Style())
-    book = pd.read_excel(tmp_path / "out.xlsx", sheet_name=None)
+    book = pd.read_excel(tmp_path / "out.xlsx", sheet_name=None, engine="openpyxl")
     assert [*book["Individuals cos²"]["Individual"], *book["Individuals cos² (2)"]["Individual"]] == list(iris["name"])
     assert "Continued" in book["Summary"].to_string()
 
@@ -138,7 +138,9 @@ def test_scores_stay_beside_their_own_rows(name, tmp_path, cli, iris):
     (tmp_path / "in.csv").write_text("Title\n\n" + iris.to_csv(index=False))
     options = ["--missing", "drop", "--supplementary-rows", "flower2", "--clusters", 3, "--scored", tmp_path / name]
     assert cli("pca", tmp_path / "in.csv", *options)[0] == 0
-    scored = (pd.read_excel if name.endswith("xlsx") else pd.read_csv)(tmp_path / name)
+    scored = (
+        pd.read_excel(tmp_path / name, engine="openpyxl") if name.endswith("xlsx") else pd.read_csv(tmp_path / name)
+    )
     pd.testing.assert_frame_equal(scored[iris.columns], iris)
     assert list(scored["Source row"]) == list(range(4, 154)) and scored.loc[4, "Dim 1":].isna().all()
     expected = acpgui.analyse(iris.drop(index=[1, 4])).transform(iris.drop(index=4))

@@ -21,10 +21,10 @@ def spelt(value, decimal, thousands, sign, minus):
     return f"{minus * bool(value < 0)}{digits}{sign}"
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", [*range(150), 946])
 def test_a_random_table_in_a_random_dialect_reads_back(seed, tmp_path):
     choose, generator = random.Random(seed), np.random.default_rng(seed)
-    count, width = choose.choice([4, 9, 30, 30, 2500]), choose.randint(2, 8)
+    count, width = choose.choice([4, 9, 30, 30, 1500, 4000]), choose.randint(2, 8)
     values = (generator.normal(1, 1, (count, width)) * 10.0 ** generator.integers(0, 6, width)).round(2)
     values[1:-1][generator.random((count - 2, width)) < choose.choice([0, 0.05])] = np.nan
     workbook, decimal = choose.random() < 0.3 and count < 100, choose.choice(".,")

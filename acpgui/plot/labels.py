@@ -19,6 +19,7 @@ _MOST_AT_FULL_SIZE = 120
 PADDING = 2.5
 _WIDEST = 170.0
 _FEW = 10
+_MOST_SEEN = 1000  # the most labels that any figure asks for
 _MOST_SELECTED = 60
 _DENSE = 1500  # points in view, beyond which a label may lie over some
 
@@ -114,6 +115,10 @@ def _chosen(mark: Points | Arrows, shown: Integers, selection: Mask | None, pins
         return []
 
     def best(members: Integers, count: int) -> list[int]:
+        if len(members) > 100 * _MOST_SEEN and count:
+            # They are shuffled, so the best of the first few set a bar that few of the others pass.
+            bar = np.sort(np.fmax(naming.priority[members[: 10 * _MOST_SEEN]], 0))[-min(count, _MOST_SEEN)]
+            members = members[naming.priority[members] >= bar] if bar else members[: 10 * _MOST_SEEN]
         priority = np.fmax(naming.priority[members], 0)
         if len(members) > count:
             kept = np.argpartition(-priority, count)[:count]

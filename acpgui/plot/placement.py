@@ -20,6 +20,7 @@ _COVERING = 500.0
 _UNPLACED = 2000.0
 _MOST_RETRIED = 80
 _RETRIES = 8
+_EFFORT = 2500  # leader lines tried; counted rather than timed, so that the outcome never varies
 
 
 class Obstacles:
@@ -72,7 +73,7 @@ def place(wishes: Wishes, obstacles: Obstacles) -> tuple[Floats, Mask]:
     grievance = np.zeros(count)
     for _ in range(_RETRIES if count <= _MOST_RETRIED and not obstacles.dense else 0):
         regret = options.costs_of(latest) - options.costs.min(axis=1).clip(max=_UNPLACED)
-        if regret.max() < 8:
+        if regret.max() < 8 or options.leaders_tried > _EFFORT:
             break
         grievance += regret
         latest = options.greedy(np.lexsort((-grievance, ~pinned)))
@@ -93,6 +94,7 @@ class _Options:
 
     def __init__(self, wishes: Wishes, obstacles: Obstacles) -> None:
         self.wishes, self.solid, self.shape = wishes, obstacles.solid, obstacles.solid.shape
+        self.leaders_tried = 0
         limits = np.array(self.shape[::-1]) - 1
         anchors, halves = wishes.anchors[:, None], wishes.sizes[:, None] / 2
         reach = (wishes.gaps[:, None] + _DISTANCES)[:, :, None] * _DIRECTIONS
@@ -156,6 +158,7 @@ class _Options:
                 )
                 if line is not None:
                     start, end = line
+                    self.leaders_tried += 1
                     steps = np.arange(0, 1, 1 / np.abs(end - start).max())[:, None]
                     x, y = (start + steps * (end - start)).astype(np.intp).T
                     # A leader that runs through another marker could be read as that one's.

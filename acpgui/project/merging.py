@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -96,8 +97,9 @@ def reloaded(project: Project, fresh: Dataset) -> Project:
         roles = [Role.IGNORED if role is Role.LABEL else role for role in roles]
     for position, match in matches.items():
         was, column = old.columns[position], columns[match]
-        if column.kind is not was.kind and column.name not in fresh.source.asked.kinds and was.kind is not Kind.NUMERIC:
-            column = as_kind(column, was.kind)
+        if column.kind is not was.kind and column.name not in fresh.source.asked.kinds:
+            with suppress(InputError):  # its cells no longer suit the type that was chosen
+                column = as_kind(column, was.kind)
         if was.source_name and was.name not in fresh.positions:
             column = replace(column, name=was.name, source_name=column.name)
         columns[match] = replace(column, recoding=was.recoding) if column.kind is Kind.NUMERIC else column
@@ -124,12 +126,11 @@ def reloaded(project: Project, fresh: Dataset) -> Project:
         )
     dataset = replace(fresh, columns=tuple(columns), notices=tuple(notices))
     analysis = replace(before, roles=tuple(roles), row_roles=Analysis.suggested(fresh).row_roles)
+    if not matches:
+        return Project.of(fresh)
     # Moved labels go by row position, which may have changed.
-    return (
-        _with_rows_of(project, Project(dataset, analysis, replace(project.style, moves={})))
-        if matches
-        else Project.of(fresh)
-    )
+    merged = Project(dataset, analysis, replace(project.style, moves={}))
+    return _with_rows_of(project, merged) if same_view else merged
 
 
 def _numbered(labels: Iterable[str]) -> Iterator[tuple[str, int]]:

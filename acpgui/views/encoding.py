@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -22,6 +23,7 @@ MOST_GROUPS = 250
 _MOST_GROUPS_UNASKED = 12
 _MOST_OFFERED = 300
 _MARKER = 6.0
+_drawable: WeakKeyDictionary[Result, dict[str, Column]] = WeakKeyDictionary()
 
 
 @dataclass(eq=False)
@@ -39,8 +41,10 @@ class Encoding:
 
 def drawable_columns(result: Result) -> dict[str, Column]:
     """The columns that can set a colour, a shape or a size."""
-    columns = {column.name: column for column in result.dataset.columns} | dict(result.derived)
-    return {name: column for name, column in columns.items() if len(column.levels) <= MOST_GROUPS}
+    if result not in _drawable:
+        columns = (*result.dataset.columns, *result.derived.values())
+        _drawable[result] = {column.name: column for column in columns if len(column.levels) <= MOST_GROUPS}
+    return _drawable[result]
 
 
 def row_measures(result: Result) -> list[str]:
@@ -66,7 +70,9 @@ def encodable(result: Result | None, kinds: Sequence[Kind], also: str | None = N
 
 def chosen_colour(result: Result, style: Style) -> str:
     """The style's colour if it still exists; by default the clusters, or the first category with few levels."""
-    if style.colour is not None and style.colour in (NOTHING, *row_measures(result), *drawable_columns(result)):
+    if style.colour is not None and (
+        style.colour in (NOTHING, *row_measures(result)) or style.colour in drawable_columns(result)
+    ):
         return style.colour
     categories = (result.dataset.columns[position] for position in result.sample.supplementary_categories)
     few = (column.name for column in categories if 2 <= len(column.levels) <= _MOST_GROUPS_UNASKED)

@@ -31,7 +31,7 @@ def test_from_a_workbook_to_the_exported_numbers(app, decathlon, tmp_path):
             app.type(app.window.workspace.side.method_forms["kpca"].fields["gamma"], "0,05")
         app.command("workbook")
         app.choose_file(tmp_path / method)
-        sheet = pd.read_excel(tmp_path / f"{method}.xlsx", "Individuals coordinates", index_col=0)
+        sheet = pd.read_excel(tmp_path / f"{method}.xlsx", "Individuals coordinates", index_col=0, engine="openpyxl")
         assert list(sheet.index) == list(decathlon["name"])
         assert_allclose(sheet.filter(like="Dim").abs(), np.abs(peer.fit_transform(scaled)), atol=1e-9)
 
@@ -63,7 +63,7 @@ def test_a_dropped_file_and_a_pasted_block_open(app, iris):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(EXAMPLES["iris"].path)])
     details = Qt.DropAction.CopyAction, content, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPoint(300, 300), *details))
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(300, 300), *details))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(300, 300), *details))
     app.settle()
     dropped = app.eigenvalues

@@ -20,6 +20,14 @@ PLAIN_LINES = {
 }
 # A mark that cannot be separating thousands.
 _PROOF = {mark: re.compile(rf"[{mark}](?![0-9]{{3}}\n)|(?:[0-9]{{4}}|(?<![0-9])0)[{mark}]") for mark in ".,"}
+# The same with thousands separators, or one sign after the number. Only long columns are worth this second look.
+_DRESSED_LINES = {
+    mark: re.compile(
+        rf"(?:(?:NA|-?(?:[1-9][0-9]{{0,2}}(?:[ '{other}][0-9]{{3}}){{1,4}}+|0|[1-9][0-9]{{0,14}})"
+        rf"(?:[{mark}][0-9]++)?+ ?[%€$]?)?+\n)*+"
+    )
+    for mark, other in (".,", ",.")
+}
 _PROBE = 200
 _NO_TEXTS, _NO_WORDS = np.empty(0, dtype=object), np.empty(0, dtype=bool)
 
@@ -135,7 +143,8 @@ def _split(part: Part, marks: Counter[str]) -> tuple[Floats, Integers | None, Ob
         if not is_text.any():
             return numbers, None, _NO_TEXTS
         part = np.where(is_text, part, "")
-    if (bare := _bare_numbers(part, marks)) is not None:
+    # Beside stored numbers, "12 %" may mean 0.12, which only the slow path sees.
+    if (bare := _bare_numbers(part, marks, dressed=bool(np.isnan(numbers).all()))) is not None:
         return np.where(np.isnan(bare), numbers, bare), None, _NO_TEXTS
     if len(part) > 20 * _PROBE and len(set(part[:: len(part) // (5 * _PROBE)])) >= 5 * _PROBE:
         codes, texts = np.arange(len(part)), part
@@ -152,16 +161,35 @@ def _split(part: Part, marks: Counter[str]) -> tuple[Floats, Integers | None, Ob
     return numbers, codes, texts
 
 
-def _bare_numbers(part: Part, marks: Counter[str]) -> Floats | None:
+def _bare_numbers(part: Part, marks: Counter[str], dressed: bool) -> Floats | None:
     """The fast path, for strings that are all bare numbers with a proven decimal mark."""
-    if part[0][:1].isalpha():
+    if part[0][:1].isalpha() and part[0] != "NA":
         return None
     lines = "\n".join(part) + "\n"
     mark = "," if "," in lines else "."
-    if not PLAIN_LINES[mark].fullmatch(lines) or lines.count("\n") != len(part):
+    if not PLAIN_LINES[mark].fullmatch(lines):
+        if not dressed or len(part) < 5 * _PROBE or (undressed := _undressed(lines)) is None:
+            return None
+        lines, mark = undressed
+    elif mark in lines and not _PROOF[mark].search(lines):
+        return None
+    if lines.count("\n") != len(part):
         return None
     if mark in lines:
-        if not _PROOF[mark].search(lines):
-            return None
         marks[mark] += lines.count(mark)
     return np.array([float(line or "nan") for line in lines[:-1].replace(",", ".").split("\n")])
+
+
+def _undressed(lines: str) -> tuple[str, str] | None:
+    """The lines as bare numbers, and their decimal mark, if they fit just one."""
+    lines = lines.replace("\u00a0", " ").replace("\u202f", " ").replace("−", "-")
+    fitting = [mark for mark in ".," if _DRESSED_LINES[mark].fullmatch(lines)]
+    if (
+        not fitting
+        or (len(fitting) == 2 and ("." in lines or "," in lines))
+        or sum(sign in lines for sign in "%€$") > 1
+    ):
+        return None
+    for dressing in ("NA", *" '%€$", "," if fitting[0] == "." else "."):
+        lines = lines.replace(dressing, "")
+    return lines, fitting[0]

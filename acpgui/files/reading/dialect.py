@@ -14,6 +14,7 @@ from acpgui.model.spelling import spell
 
 _SAMPLE_LINES = 25
 _SAMPLE_FIELDS = 30
+_WHOLE_LINE = re.compile(r'"(?:[^"]|"")*+"')
 _DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 
 csv.field_size_limit(1 << 30)
@@ -30,7 +31,7 @@ class Dialect:
         if not self.wrapped:
             return text
         lines = io.StringIO(text, newline=None).read().split("\n")
-        return "\n".join(line[1:-1].replace('""', '"') if line[:1] == '"' == line[-1:] else line for line in lines)
+        return "\n".join(line[1:-1].replace('""', '"') if _WHOLE_LINE.fullmatch(line) else line for line in lines)
 
     def records(self, text: str) -> Iterator[list[str]]:
         """The fields of each line of a text that is already unwrapped."""
@@ -47,7 +48,7 @@ def find_dialect(sample: str, separator: str | None) -> Dialect | None:
     """The dialect that gives the most regular rows and the most numbers; None when the lines do not divide."""
     declared = _DECLARATION.match(sample)
     separator = separator or (declared[1] if declared and declared[1] in SEPARATORS else None)
-    wrappings = (False, True) if re.search(r'^".*"\r?$', sample, re.MULTILINE) else (False,)
+    wrappings = (False, True) if any(map(_WHOLE_LINE.fullmatch, sample.splitlines()[:200])) else (False,)
     candidates = [
         Dialect(each, wrapped, quoting)
         for wrapped in wrappings
