@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA, KernelPCA
+from sklearn.kernel_approximation import Nystroem
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from timing import best_times, factor_table, report
 
@@ -42,8 +44,22 @@ def kernel_pca(rows: int, columns: int) -> None:
     report(f"Kernel PCA, {rows:,} × {columns}", mine, f"KernelPCA, {solver}", theirs)
 
 
+def landmarks(rows: int, columns: int) -> None:
+    table, settings = factor_table(rows, columns), {"gamma": 1 / (2 * columns), "random_state": 0}
+    peer = make_pipeline(StandardScaler(), Nystroem(n_components=1000, **settings), PCA(5))
+    (mine, found), (theirs, expected) = best_times(
+        lambda: ours(table, "kpca", gamma=settings["gamma"], landmarks=1000),
+        lambda: peer.fit_transform(table),
+        rounds=2,
+    )
+    np.testing.assert_allclose(found.var(axis=0), expected.var(axis=0), rtol=0.01)
+    report(f"Kernel PCA, {rows:,} × {columns}, 1,000 landmarks", mine, "Nystroem + PCA", theirs)
+
+
 def run() -> None:
     for shape in ((100, 10), (100_000, 50), (1_000_000, 50), (200, 20_000), (20_000, 1_000)):
         pca(*shape)
     for shape in ((1_000, 20), (10_000, 20)):
         kernel_pca(*shape)
+    for rows in (20_000, 200_000):
+        landmarks(rows, 20)

@@ -52,18 +52,54 @@ def test_only_the_kernel_separates_the_shells_and_with_the_default_width():
     assert acpgui.analyse(shells, "kpca").tables["supplementary_eta2"].iloc[0, 0] > 0.95
 
 
-def test_too_many_rows_are_refused_with_the_limit():
-    with pytest.raises(acpgui.InputError, match="20,000"):
-        acpgui.analyse(pd.DataFrame(np.random.default_rng(0).normal(size=(20_001, 2))), "kpca")
+def factor_table(rows, columns=8):
+    random = np.random.default_rng(2)
+    return pd.DataFrame(
+        random.normal(size=(rows, 3)) @ random.normal(size=(3, columns)) + random.normal(size=(rows, columns))
+    )
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "poly", "cosine", "linear"])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_landmarks_come_close_to_the_exact_kernel(kernel, weighted):
+    table = factor_table(2500).assign(w=np.resize([1, 5], 2500) if weighted else 1)
+    exact, approximate = (
+        acpgui.analyse(table, "kpca", kernel=kernel, axes=3, weights="w", landmarks=each) for each in (None, 400)
+    )
+    assert_allclose(approximate.tables["eigenvalues"][:3], exact.tables["eigenvalues"][:3], rtol=0.01)
+    for key in ("row_coordinates", "row_cos2"):
+        assert (approximate.tables[key] - exact.tables[key]).abs().mean().max() < 0.02 * exact.tables[key].std().max()
+    assert_allclose(approximate.transform(table[:9]), approximate.tables["row_coordinates"][:9], atol=1e-6)
+
+
+@pytest.mark.parametrize(("kernel", "gamma"), [("rbf", 0.5), ("rbf", 1), ("laplacian", None)])
+def test_the_estimated_error_is_near_the_true_one(kernel, gamma):
+    exact, rough = (
+        acpgui.analyse(factor_table(3000), "kpca", kernel=kernel, gamma=gamma, landmarks=each) for each in (None, 100)
+    )
+    true = (
+        100 * (1 - rough.tables["eigenvalues"]["eigenvalue"][:5] / exact.tables["eigenvalues"]["eigenvalue"][:5]).max()
+    )
+    assert true > 2 and 0.5 < rough.values["landmark_error_percent"] / true < 2.5 and "more accurate" in rough.notes[0]
+
+
+def test_a_large_table_gets_landmarks_and_a_narrow_kernel_more():
+    table = factor_table(13_000)
+    wide, narrow = (acpgui.analyse(table, "kpca", gamma=gamma) for gamma in (None, 0.6))
+    assert wide.values["landmarks"] == 1000 < narrow.values["landmarks"] and "1,000 landmark rows" in wide.notes[0]
+    with pytest.raises(acpgui.InputError, match="5,000"):
+        acpgui.analyse(table, "kpca", kernel="sigmoid")
 
 
 @pytest.mark.parametrize(
     "options", [{"kernel": "poly", "gamma": 1e12, "degree": 20, "coef0": 1e6}, {"gamma": 1e12}, {"gamma": 1e-12}]
 )
-@pytest.mark.parametrize("rows", [40, 600])
-def test_extreme_settings_give_finite_numbers_or_a_message(options, rows):
+@pytest.mark.parametrize(("rows", "landmarks"), [(40, None), (600, None), (600, 50)])
+def test_extreme_settings_give_finite_numbers_or_a_message(options, rows, landmarks):
     try:
-        result = acpgui.analyse(pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 3))), "kpca", **options)
+        result = acpgui.analyse(
+            pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 3))), "kpca", landmarks=landmarks, **options
+        )
     except acpgui.InputError as error:
         assert "gamma" in str(error)
     else:

@@ -1,4 +1,4 @@
-"""Exact kernel PCA on standardised columns."""
+"""Kernel PCA on standardised columns: exact, or through landmarks on a large table."""
 
 import numpy as np
 
@@ -6,16 +6,20 @@ from acpgui.methods.aids.retention import retention
 from acpgui.methods.method import COMMON_OPTIONS, Fit, Method, Variant
 from acpgui.methods.preparation import ActiveTable
 from acpgui.model.errors import InputError
-from acpgui.model.messages import Message
+from acpgui.model.messages import Joined, Message
 from acpgui.model.notices import Notice
 from acpgui.model.options import Option, Settings
+from acpgui.model.progress import stage
 from acpgui.stats.arrays import Columns, Floats, Tick
 from acpgui.stats.association import correlations_with_axes
 from acpgui.stats.decomposition import checked_deviations, orientation, weighted_means
 from acpgui.stats.kernel_axes import DegenerateKernelError, KernelAxes, kernel_axes
 from acpgui.stats.kernels import Kernel, default_gamma
+from acpgui.stats.landmarks import eigenvalue_error, landmark_axes
 
-MOST_ROWS = 20_000  # the kernel then takes 3.2 GB
+MOST_EXACT_ROWS = 12_000  # the kernel then takes 1.2 GB
+_LANDMARK_COUNTS = (1000, 2000, 4000)
+_TOLERATED_ERROR = 0.01
 MOST_ROWS_IF_INDEFINITE = 5_000  # its percentages need the whole spectrum, in time n³
 
 _FORMULAS = {
@@ -70,52 +74,54 @@ COEF0 = Option(
 )
 
 
+LANDMARKS = Option(
+    "landmarks",
+    Message("Landmarks"),
+    Message("Approximate the kernel through this many rows. By default, only tables of over 12,000 rows are."),
+    int,
+    None,
+    bounds=(20, 5000),
+    advanced=True,
+)
+
+
 def _fit(table: ActiveTable, settings: Settings, tick: Tick) -> Fit:
     weights, name = table.sample.weights, settings["kernel"]
-    indefinite = Kernel(name, coef0=settings["coef0"]).may_be_indefinite
-    limit = MOST_ROWS_IF_INDEFINITE if indefinite else MOST_ROWS
-    if len(weights) > limit:
-        raise InputError(
-            Message(
-                "Kernel PCA with this kernel takes at most {limit:,} active rows, and this table has {count:,}. "
-                "Filter the rows, or make some of them supplementary.",
-                limit=limit,
-                count=len(weights),
-            )
-        )
     means = weighted_means(table.columns, table.unequal_weights)
     with np.errstate(over="ignore", invalid="ignore"):
-        deviations = checked_deviations((np.asarray(table.columns) - means[:, None]) ** 2 @ weights)
-
+        deviations = checked_deviations(
+            np.array([(column - mean) ** 2 @ weights for column, mean in zip(table.columns, means, strict=True)])
+        )
     if table.column_weights is not None:
         deviations = deviations / np.sqrt(table.column_weights)
 
     def standardised(columns: Columns) -> Floats:
-        return np.ascontiguousarray((np.asarray(columns).T - means) / deviations)
+        rows = np.column_stack(list(columns))
+        rows -= means
+        return np.divide(rows, deviations, out=rows)
 
     rows = standardised(table.columns)
     gamma = settings["gamma"] or default_gamma(name, rows)
     kernel = Kernel(name, gamma, settings["degree"], settings["coef0"])
     try:
-        axes = kernel_axes(rows, kernel, settings["axes"], weights, tick)
+        axes, approximation = _find_axes(rows, kernel, weights, settings, tick)
     except DegenerateKernelError as error:
         raise InputError(
             Message("With these settings the kernel gives no usable axis. Try another gamma, degree or constant.")
         ) from error
     correlations = correlations_with_axes(table.columns, axes.coordinates, weights)
     signs = _signs(correlations, axes.coordinates)
-    axes = axes.oriented(signs)
     # In an indefinite feature space a squared distance can be negative, so a cos² would mean nothing.
     defined = np.nan if axes.negative_inertia else 1.0
 
     def project(columns: Columns) -> tuple[Floats, Floats]:
-        coordinates, distances = axes.project(standardised(columns))
-        return coordinates, distances * defined
+        coordinates, distances = axes.mapping.project(standardised(columns))
+        return coordinates * signs, distances * defined
 
     return Fit(
         axes.eigenvalues,
         axes.inertia,
-        axes.coordinates,
+        axes.coordinates * signs,
         axes.distances * defined,
         correlations * signs,
         project,
@@ -131,10 +137,51 @@ def _fit(table: ActiveTable, settings: Settings, tick: Tick) -> Fit:
             (Message("Signs"), Message("The correlations of each axis with the variables sum to a positive number.")),
         ],
         column_tables={"column_coordinates": correlations * signs, "column_cos2": correlations**2},
-        chosen={"gamma": gamma} if GAMMA.applies(settings) else {},
-        notices=_notices(axes),
+        chosen=approximation | ({"gamma": gamma} if GAMMA.applies(settings) else {}),
+        notices=[*_doubts(axes, weights), *_approximation_notices(approximation)],
         aids=[retention],
     )
+
+
+def _find_axes(
+    rows: Floats, kernel: Kernel, weights: Floats, settings: Settings, tick: Tick
+) -> tuple[KernelAxes, dict[str, float]]:
+    """The axes and, if they are approximate, the number of landmarks and the estimated error."""
+    asked, seed = settings["landmarks"], settings["seed"]
+    if kernel.may_be_indefinite and (asked or len(rows) > MOST_ROWS_IF_INDEFINITE):
+        raise InputError(
+            Message(
+                "This kernel may be indefinite, so it cannot use landmarks and takes at most {limit:,} active rows. "
+                "Choose another kernel, or filter the rows.",
+                limit=MOST_ROWS_IF_INDEFINITE,
+            )
+        )
+    if len(rows) <= (asked or MOST_EXACT_ROWS):
+        return kernel_axes(rows, kernel, settings["axes"], weights, tick), {}
+    for attempt, count in enumerate([asked] if asked else _LANDMARK_COUNTS):
+        share = stage(tick, 1 - 0.4**attempt, 1 - 0.4 ** (attempt + 1))
+        axes = landmark_axes(rows, kernel, settings["axes"], weights, count, seed, stage(share, 0, 0.9))
+        error = eigenvalue_error(axes, rows, weights, seed, stage(share, 0.9, 1))
+        if error <= _TOLERATED_ERROR:
+            break
+    return axes, {"landmarks": count, "landmark_error_percent": 100 * error}
+
+
+def _approximation_notices(approximation: dict[str, float]) -> list[Notice]:
+    if not approximation:
+        return []
+    error = approximation["landmark_error_percent"]
+    message = Message(
+        "The kernel was approximated through {count:,} landmark rows. "
+        "The kept eigenvalues are off by about {error:.2g} %.",
+        count=approximation["landmarks"],
+        error=max(error, 0.01),
+    )
+    if error <= 100 * _TOLERATED_ERROR:
+        return [Notice(message)]
+    return [
+        Notice(Joined(" ", [message, Message("A smaller gamma or fewer axes would be more accurate.")]), warning=True)
+    ]
 
 
 def _signs(correlations: Floats, coordinates: Floats) -> Floats:
@@ -142,11 +189,8 @@ def _signs(correlations: Floats, coordinates: Floats) -> Floats:
     return np.where(np.abs(correlations).max(axis=0) > 1e-8, orientation(correlations), orientation(coordinates))
 
 
-def _notices(axes: KernelAxes) -> list[Notice]:
-    if (
-        axes.kernel.name in ("rbf", "laplacian")
-        and axes.kernel_means @ axes.weights < 1.02 * axes.weights @ axes.weights
-    ):
+def _doubts(axes: KernelAxes, weights: Floats) -> list[Notice]:
+    if axes.mapping.kernel.name in ("rbf", "laplacian") and axes.mapping.grand_mean < 1.02 * weights @ weights:
         message = Message("Gamma is so large that each row resembles only itself, and the axes mean nothing. Lower it.")
         return [Notice(message, warning=True)]
     if not axes.negative_inertia:
@@ -162,6 +206,6 @@ def _notices(axes: KernelAxes) -> list[Notice]:
 METHOD = Method(
     "kpca",
     (Variant(Message("Kernel PCA"), Message("Finds curved structure, such as one group enclosed in another.")),),
-    (KERNEL, GAMMA, DEGREE, COEF0, *COMMON_OPTIONS),
+    (KERNEL, GAMMA, DEGREE, COEF0, *COMMON_OPTIONS, LANDMARKS),
     _fit,
 )

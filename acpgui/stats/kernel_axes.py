@@ -1,6 +1,6 @@
 """Exact kernel PCA (Schölkopf, Smola and Müller), from one triangle of the kernel."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,34 +21,41 @@ class DegenerateKernelError(ArithmeticError):
 
 
 @dataclass(frozen=True, eq=False)
+class KernelMap:
+    """Places rows on k axes, from their kernel values with m support rows."""
+
+    kernel: Kernel
+    support: Floats  # in the kernel's right form
+    dual: Floats  # (m, k)
+    offsets: Floats  # (k,) what centres the coordinates
+    to_mean: Floats  # (m,) gives a row's mean kernel value with the training rows
+    grand_mean: float
+
+    def project(self, rows: Floats, tick: Tick = no_tick) -> tuple[Floats, Floats]:
+        """The (n, k) coordinates of rows, centred with the training means, and their squared distances."""
+        coefficients = np.column_stack([self.dual, self.to_mean])
+        coordinates, distances = np.empty((self.dual.shape[1], len(rows))).T, np.empty(len(rows))
+
+        def place(part: slice, strip: Floats) -> float:
+            products = strip @ coefficients
+            coordinates[part] = products[:, :-1] - self.offsets
+            distances[part] = self.kernel.diagonal(rows[part]) - 2 * products[:, -1] + self.grand_mean
+            return 0
+
+        self.kernel.sum_over_strips(rows, self.support, place, tick)
+        return coordinates, distances
+
+
+@dataclass(frozen=True, eq=False)
 class KernelAxes:
     """The kernel principal axes of n rows, of which k are kept."""
 
-    kernel: Kernel
-    support: Floats  # the training rows, in the kernel's right form
-    weights: Floats  # (n,) summing to 1
-    kernel_means: Floats  # (n,) each training row's mean kernel value
+    mapping: KernelMap
     eigenvalues: Floats  # positive, decreasing; only the leading ones for a large table
     inertia: float  # the sum of all the positive eigenvalues
     negative_inertia: float  # the size of the sum of the negative ones
     coordinates: Floats  # (n, k)
     distances: Floats  # (n,) squared, to the centre, in the feature space
-
-    def oriented(self, signs: Floats) -> "KernelAxes":
-        return replace(self, coordinates=self.coordinates * signs)
-
-    def project(self, rows: Floats) -> tuple[Floats, Floats]:
-        """The (m, k) coordinates of new rows, centred with the training means, and their squared distances."""
-        dual = self.coordinates * self.weights[:, None] / self.eigenvalues[: self.coordinates.shape[1]]
-        left, right = self.kernel.factors(rows)
-        grand_mean = self.kernel_means @ self.weights
-        coordinates, means = np.empty((len(rows), dual.shape[1])), np.empty(len(rows))
-        for start in range(0, len(rows), _STRIP_ROWS):
-            part = slice(start, start + _STRIP_ROWS)
-            strip = self.kernel.fill(left[part], self.support, np.empty((len(left[part]), len(self.support))))
-            means[part] = strip @ self.weights
-            coordinates[part] = (strip - self.kernel_means - means[part, None] + grand_mean) @ dual
-        return coordinates, self.kernel.diagonal(left, right) - 2 * means + grand_mean
 
 
 def kernel_axes(rows: Floats, kernel: Kernel, axes: int, weights: Floats, tick: Tick = no_tick) -> KernelAxes:
@@ -121,4 +128,7 @@ def kernel_axes(rows: Floats, kernel: Kernel, axes: int, weights: Floats, tick: 
     if not order.size or inertia < 1000 * floor:  # what is left after centring is mostly rounding
         raise DegenerateKernelError
     coordinates = vectors[:, order[:axes]] * np.sqrt(values[order[:axes]]) / roots[:, None]
-    return KernelAxes(kernel, right, weights, means, values[order], inertia, negative, coordinates, distances)
+    dual = coordinates * weights[:, None] / values[order[:axes]]
+    dual -= weights[:, None] * dual.sum(axis=0)
+    mapping = KernelMap(kernel, right, dual, means @ dual, weights, float(grand_mean))
+    return KernelAxes(mapping, values[order], inertia, negative, coordinates, distances)

@@ -1,12 +1,16 @@
 """The six kernels, with scikit-learn's formulas."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from acpgui.stats.arrays import Floats
+from acpgui.stats.arrays import Floats, Tick
+from acpgui.stats.threads import in_threads
 
 _WIDTH_SAMPLE = 1000
+_STRIP_CELLS = 200_000
+_SHARES = 8
 
 
 @dataclass(frozen=True)
@@ -43,11 +47,32 @@ class Kernel:
             np.matmul(left, right.T, out=out)
         return self._finish(out)
 
-    def diagonal(self, left: Floats, right: Floats) -> Floats:
+    def sum_over_strips(
+        self, rows: Floats, support: Floats, visit: Callable[[slice, Floats], Floats | float], tick: Tick
+    ) -> Floats:
+        """The sum of `visit(part, strip)`, where `strip` is the kernel between `rows[part]` and the support."""
+        size = max(_STRIP_CELLS // len(support), 32)
+        starts, done = range(0, len(rows), size), 0
+
+        def visit_share(share: range) -> Floats:
+            nonlocal done
+            total, buffer = np.zeros(()), np.empty((size, len(support)))
+            for start in share:
+                tick(done / len(starts))
+                left = self.factors(rows[start : start + size])[0]
+                total, done = (
+                    total + visit(slice(start, start + size), self.fill(left, support, buffer[: len(left)])),
+                    done + 1,
+                )
+            return total
+
+        return np.asarray(sum(in_threads(visit_share, (starts[first::_SHARES] for first in range(_SHARES)))))
+
+    def diagonal(self, rows: Floats) -> Floats:
         """The kernel of each row with itself."""
         if self.name in ("rbf", "laplacian"):
-            return np.ones(len(left))
-        return self._finish(np.einsum("ij,ij->i", left, right))
+            return np.ones(len(rows))
+        return self._finish(np.einsum("ij,ij->i", *self.factors(rows)))
 
     def _finish(self, values: Floats) -> Floats:
         match self.name:
