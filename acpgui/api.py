@@ -51,8 +51,9 @@ def analyse(data: Dataset | pd.DataFrame, method: str = "pca", **options: Any) -
     result = replace(methods.run(dataset, replace(analysis, method=method, settings=options)), read_rows=_read_rows)
     if described is None:
         return result
+    selection = _selection(result, described)
     return replace(
-        result, outputs={**result.outputs, "selection_profile": result.profile(_selection(result, described))}
+        result, outputs={**result.outputs, "selection_profile": result.profile(selection)}, described=selection
     )
 
 

@@ -250,3 +250,21 @@ def test_the_commentary_says_what_the_numbers_support(textbook, iris):
     assert "opposes high values of “100m” (0.77)" in acpgui.commentary(textbook.flipped(frozenset({0})))
     kernel = acpgui.commentary(acpgui.analyse(iris, "kpca", clusters=3), ["Species=setosa"])
     assert "Below average: “Petal.Length” (1.462 against 3.758)" in kernel and "Cluster 3 has" in kernel
+
+
+def test_the_suggested_number_of_clusters(textbook, decathlon):
+    assert acpgui.analyse(decathlon.iloc[:, :11], clusters="auto").values["clusters"] == 4  # as HCPC
+    assert (
+        acpgui.analyse(factors(0, 60, 3, 0) + np.repeat([0, 9], 30)[:, None], clusters="auto").values["clusters"] == 2
+    )
+
+
+def test_a_supplementary_row_is_described_and_an_imputed_cell_is_no_cause():
+    table = factors(0, 80, 6, 1)
+    table.iloc[3] = [np.nan, *(table.iloc[:, 1:].std() * 8 * np.sign(table.corr()[0][1:]))]
+    for options in ({}, {"supplementary_rows": [3]}):
+        profile = acpgui.analyse(table, axes=1, describe=[3], **options).tables["selection_profile"]
+        assert profile.loc["0", "share of T² (%)"] == 0 and np.isnan(profile.loc["0", "v-test"])
+        assert (
+            profile.loc["1", "in the group"] == pytest.approx(table.iloc[3, 1]) and abs(profile.loc["1", "v-test"]) > 4
+        )

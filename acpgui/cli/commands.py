@@ -40,7 +40,7 @@ def _run(flags: argparse.Namespace) -> None:
     _export(result, style, flags)
     (printing.print_result_json if flags.json else printing.print_result)(result)
     if (flags.commentary or flags.describe) and not flags.json:
-        print("\n" + api.commentary(result, flags.describe, x_axis=style.x_axis, y_axis=style.y_axis))
+        print("\n" + api.commentary(result, x_axis=style.x_axis, y_axis=style.y_axis))
 
 
 def _given(flags: argparse.Namespace, options: Iterable[Option]) -> dict[str, Any]:

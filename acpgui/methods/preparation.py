@@ -57,13 +57,18 @@ class ActiveTable:
     def unequal_weights(self) -> Floats | None:
         return None if self.counts is None else self.sample.weights
 
-    def complete(self, lookup: ColumnLookup) -> Floats:
-        """Other rows as a (p, m) array, transformed and filled as the active ones were."""
+    def transformed(self, lookup: ColumnLookup) -> Floats:
+        """Other rows as a (p, m) array, transformed as the active ones were, with their gaps."""
         table = np.array([lookup(name) for name in self.names], dtype=float)
         if self.fill_with_zero:
             table[np.isnan(table)] = 0
         for rank, transform in self.transformers.items():
             table[rank] = transform(table[rank])
+        return table
+
+    def complete(self, lookup: ColumnLookup) -> Floats:
+        """The same, filled as the active ones were."""
+        table = self.transformed(lookup)
         if self.imputer is not None and np.isnan(table).any():
             self.imputer().fill(table)
         for rank in np.flatnonzero(np.isnan(table).any(axis=1)).tolist():

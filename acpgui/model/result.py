@@ -130,6 +130,11 @@ class Sample:
     weights: Floats  # of the active rows, summing to 1
     filled: Mapping[int, Filled] = field(default_factory=dict)  # by column
 
+    def described(self, selection: Mask) -> Integers:
+        """The selected active rows or, if there are none, the selected supplementary ones."""
+        active = self.active_rows[selection[self.active_rows]]
+        return active if active.size else self.supplementary_rows[selection[self.supplementary_rows]]
+
     def rows_left_out(self, count: int) -> Integers:
         """Those of a dataset's `count` rows that are neither active nor supplementary."""
         left_out = np.ones(count, dtype=bool)
@@ -151,6 +156,7 @@ class Result:
     project: Callable[[ColumnLookup], Floats]
     profile: Callable[[Mask], Table]  # what sets some of the dataset's rows apart
     derived: Mapping[str, Column] = field(default_factory=dict)  # found by the analysis, such as clusters
+    described: Mask | None = None  # the rows that a script asked to have described
     read_rows: Callable[[Any], tuple[Names, ColumnLookup]] | None = None  # given by the door that takes new rows
 
     def __repr__(self) -> str:

@@ -36,10 +36,15 @@ def set_row_role(project: Project, rows: Integers | Mask, role: RowRole) -> Proj
 
 
 def filter_rows(project: Project, column: int, kept_codes: Sequence[int], others: RowRole) -> Project:
-    """Rows of the other levels get the role `others`. A kept level that had no active row comes back whole."""
-    codes, active = project.dataset.columns[column].values, project.analysis.row_roles == RowRole.ACTIVE
-    returning = np.isin(codes, np.setdiff1d(kept_codes, codes[active]))
-    return set_row_role(set_row_role(project, ~np.isin(codes, kept_codes), others), returning, RowRole.ACTIVE)
+    """The active rows of the other levels get the role `others`. A kept level with no active row comes back.
+
+    Rows that are supplementary for another reason stay so: those added from elsewhere, and those of an excluded level.
+    """
+    codes, roles = project.dataset.columns[column].values, project.analysis.row_roles
+    active, excluded = roles == RowRole.ACTIVE, roles == RowRole.EXCLUDED
+    returning = np.isin(codes, np.setdiff1d(kept_codes, codes[active])) & (project.dataset.source_rows > 0)
+    returning &= excluded | ~np.isin(codes, codes[excluded])
+    return set_row_role(set_row_role(project, active & ~np.isin(codes, kept_codes), others), returning, RowRole.ACTIVE)
 
 
 def with_columns(project: Project, columns: Mapping[int, Column]) -> Project:

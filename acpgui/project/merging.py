@@ -169,4 +169,9 @@ def _with_rows_of(old: Project, new: Project) -> Project:
         for column in old.dataset.columns
     )
     source = replace(old.dataset.source, name=", ".join(path.name for path in old.dataset.source.appended), origin=None)
-    return append_supplementary_rows(new, Dataset(columns, old.dataset.source_rows[start:], source, old.analysis.roles))
+    merged = append_supplementary_rows(
+        new, Dataset(columns, old.dataset.source_rows[start:], source, old.analysis.roles)
+    )
+    return merged.analysed(
+        replace(merged.analysis, row_roles=np.append(new.analysis.row_roles, old.analysis.row_roles[start:]))
+    )

@@ -28,10 +28,15 @@ class Tree:
         return roots[self.leaves]
 
     def suggested(self) -> int:
-        """From 2 to 10 clusters, the number whose last split divides the inertia within them most."""
+        """The number, up to 10, whose last split divides the inertia within the clusters most.
+
+        As in FactoMineR the search starts at 3, unless the first split alone halves that inertia.
+        """
         most = max(2, min(10, len(self.leaves) // 2, int(np.count_nonzero(self.gains > 1e-12 * self.inertia)) + 1))
         within = np.maximum(self.inertia - np.concatenate([[0], np.cumsum(self.gains[::-1][: most - 1])]), 0)
-        return 2 + int(np.argmin(within[1:] / np.maximum(within[:-1], 1e-300)))
+        ratios = within[1:] / np.maximum(within[:-1], 1e-300)
+        skipped = int(len(ratios) > 1 and ratios[0] > 0.5)
+        return 2 + skipped + int(np.argmin(ratios[skipped:]))
 
 
 def ward_tree(points: Floats, weights: Floats, seed: int, tick: Tick = no_tick) -> Tree:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from acpgui.model.dataset import Column
 from acpgui.model.messages import Joined, Message, Plural, Text, listing, names, quoted
 from acpgui.model.result import Result, Table
 from acpgui.model.style import COS2, Style
-from acpgui.model.vocabulary import RULE_TITLES, Rule
+from acpgui.model.vocabulary import RULE_TITLES, Kind, Rule
 from acpgui.stats.arrays import Floats, Integers, Mask
 from acpgui.views.plane import Plane
 
@@ -27,7 +28,9 @@ class Section:
 def commentary(result: Result, style: Style, selection: Mask | None = None) -> list[Section]:
     plane = Plane.chosen(result, style)
     sections = [
-        Section(Message("The selection"), list(_selection(result, selection))),
+        Section(
+            Message("The selection"), list(_selection(result, result.described if selection is None else selection))
+        ),
         Section(Message("What the plane shows"), list(_overview(plane))),
         *(Section(plane.axis_title(axis), list(_axis(result, axis))) for axis in plane.real_axes),
         Section(Message("What the plane shows badly"), list(_badly_shown(plane))),
@@ -184,9 +187,12 @@ def _outliers(result: Result) -> Iterator[Message]:
             "Badly described by the kept axes, past the 99 % limit of Q: {rows}.", rows=_named(table, q, q > 1)
         )
     if table.values[:, 2].any():
-        yield Message(
-            "About 1 % of ordinary individuals pass each limit by chance. Select one to see the variables responsible."
-        )
+        yield Message("About 1 % of ordinary individuals pass each limit by chance.")
+        if (causes := result.outputs.get("outlier_causes")) is not None:
+            yield Message(
+                "The cells most responsible, farthest individual first: {cells}.",
+                cells=names(causes.index, len(causes.index), 6),
+            )
     elif not np.isnan(limits).all():
         yield Message("No individual passes the 99 % limits.")
 
@@ -213,17 +219,35 @@ def _traits(labels: list[str], profile: Floats) -> Iterator[Message]:
             )
 
 
+def _is_one_level(column: Column, selection: Mask) -> bool:
+    return np.array_equal(column.values == column.values[selection.argmax()], selection)
+
+
 def _selection(result: Result, selection: Mask | None) -> Iterator[Message]:
-    if selection is None or not 0 < len(rows := result.sample.active_rows[selection[result.sample.active_rows]]) < len(
-        result.sample.active_rows
-    ):
+    if selection is None or not selection.any():
+        return
+    rows = result.sample.described(selection)
+    if not rows.size or np.array_equal(rows, result.sample.active_rows):
+        yield Message("To be described, a selection needs some, but not all, of the analysed individuals.")
         return
     table = result.profile(selection)
-    yield Message(
-        "Compared with all the active individuals: {rows}.",
+    yield Plural(
+        "{rows} is set against the active individuals as a whole.",
+        "These {count:,} are set against the active individuals as a whole: {rows}.",
+        len(rows),
         rows=names(result.analysis.row_names(result.dataset, rows), len(rows), _FEW),
     )
-    yield from list(_traits(list(table.index), table.values)) or [Message("No variable sets it apart at p < 0.05.")]
+    # A category that is the selection itself says nothing about it.
+    titles = {
+        f"{column.name}="
+        for column in result.dataset.columns
+        if column.kind is Kind.CATEGORICAL and _is_one_level(column, selection)
+    }
+    labels = list(table.index)
+    telling = [at for at, label in enumerate(labels) if not label.startswith(tuple(titles))]
+    yield from list(_traits([labels[at] for at in telling], table.values[telling])) or [
+        Message("No variable sets it apart at p < 0.05.")
+    ]
     for column, distance in ((4, "T²"), (5, "Q")):
         shares = np.nan_to_num(table.values[:, column])
         parts = [
@@ -231,9 +255,7 @@ def _selection(result: Result, selection: Mask | None) -> Iterator[Message]:
             for at in _largest(shares, shares > 0)[:3].tolist()
         ]
         if parts:
-            yield Message(
-                "Its {distance} comes most from {variables}.", distance=distance, variables=Joined(", ", parts)
-            )
+            yield Message("{distance} comes most from {variables}.", distance=distance, variables=Joined(", ", parts))
 
 
 def _clusters(result: Result) -> Iterator[Message]:

@@ -146,4 +146,6 @@ def dendrogram(result: Result, _style: Style) -> Figure:
         count=count,
         suggested=int(suggested[0]),
     )
+    if "clusters" not in result.values:
+        caption = Message("Ward's tree. The line is the suggested cut, into {count} clusters.", count=count)
     return Figure("dendrogram", Message("Dendrogram"), [plot], captions=[caption], cut_heights=heights)

@@ -17,7 +17,7 @@ _FIGURES = ("individuals", "variables", "axes_rules", "column_contributions", "o
 _TABLES = (
     *("eigenvalues", "column_correlations", "column_contributions", "column_cos2", "supplementary_column_correlations"),
     *("supplementary_category_v_test", "supplementary_eta2", "row_coordinates", "supplementary_row_coordinates"),
-    "cluster_description",
+    *("cluster_description", "outlier_causes", "selection_profile"),
 )
 
 

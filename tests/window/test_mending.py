@@ -164,3 +164,15 @@ def test_enter_moves_down_and_a_block_pastes_over_cells(app, soils, tmp_path):
     app.window.opening.paste()
     app.settle()
     assert isinstance(app.dialog, QMessageBox) and "t.csv" in app.window.windowTitle()
+
+
+def test_a_filter_and_its_removal_leave_supplementary_rows_so(athletes):
+    athletes.type(athletes.window.toolbar.search, "Yurkov")
+    athletes.right_click(athletes.tables.data.viewport(), QPoint(5, 5))
+    athletes.pick("Make supplementary")
+    before = athletes.document.project.analysis.row_roles
+    for state in (Qt.CheckState.Unchecked, Qt.CheckState.Checked):
+        athletes.command("filter")
+        athletes.dialog.levels.item(0).setCheckState(state)
+        athletes.click(athletes.dialog.ok)
+    assert athletes.document.project.analysis.row_roles.tolist() == before.tolist() and before.any()

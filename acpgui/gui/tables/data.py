@@ -19,7 +19,16 @@ from acpgui.gui.tables.linked import NUMBER_ALIGNMENT, Index, ItemRole, LinkedMo
 from acpgui.model.dataset import Column
 from acpgui.model.figure import INK, MUTED
 from acpgui.model.messages import Message, tr
-from acpgui.model.vocabulary import KIND_TITLES, ROLE_EXPLANATIONS, ROLE_TITLES, ROW_ROLE_TITLES, Kind, Role, RowRole
+from acpgui.model.vocabulary import (
+    KIND_TITLES,
+    ROLE_EXPLANATIONS,
+    ROLE_TITLES,
+    ROW_ROLE_TITLES,
+    Kind,
+    Role,
+    RowRole,
+    Transform,
+)
 from acpgui.project import edits
 from acpgui.project.project import Project
 from acpgui.stats.arrays import Floats
@@ -82,6 +91,8 @@ class DataModel(LinkedModel):
         at = int(np.searchsorted(filled.rows, row)) if filled else 0
         imputed = filled is not None and at < len(filled.rows) and filled.rows[at] == row
         value, outside = (f"{filled.values[at]:.4g}", filled.outside[at]) if filled and imputed else ("", False)
+        if value and column.recoding.transform is not Transform.NONE:
+            value = f"{column.recoding.transform} = {value}"  # the cells around it are not transformed
         if role == ItemRole.DisplayRole and value and not column.text(row):
             return f"({value}){' !' * bool(outside)}"
         if role == ItemRole.BackgroundRole:
@@ -105,7 +116,7 @@ class DataModel(LinkedModel):
         if role == ItemRole.ToolTipRole:
             return tip(column.title, KIND_TITLES[column.kind], ROLE_EXPLANATIONS[held])
         return (
-            column.title
+            column.name
             if role == ItemRole.DisplayRole
             else str(ROLE_TITLES[held])
             if role == ItemRole.UserRole
@@ -166,7 +177,7 @@ class RoleHeader(QHeaderView):
         arrow = ("↑ " if ascending else "↓ ") if section == self.sortIndicatorSection() else ""
         role = project.analysis.roles[section]
         for text, colour in (
-            (arrow + project.dataset.columns[section].title, theme().colour(INK)),
+            (arrow + project.dataset.columns[section].name, theme().colour(INK)),
             (f"{ROLE_TITLES[role]} ▾", role_colour(role)),
         ):
             painter.setPen(colour)

@@ -4,6 +4,7 @@ import numpy as np
 
 from acpgui.methods.aids.basis import GENERAL, VARIABLE, WHOLE, Aid, Basis, Lines, listed_table
 from acpgui.model.messages import Message
+from acpgui.stats.arrays import Floats
 from acpgui.stats.decomposition import weighted_means
 
 _QUICK_CELLS = 20_000
@@ -16,8 +17,8 @@ def data_summary(basis: Basis) -> Aid:
         weights, means = table.sample.weights, weighted_means(table.columns, table.unequal_weights)
         counts = [len(filled[position].rows) if position in filled else 0 for position in table.sample.active_columns]
         return table.titles, [
-            [len(column) - count, count, mean, np.sqrt(weights @ (column - mean) ** 2), column.min(), column.max()]
-            for column, mean, count in zip(table.columns, means, counts, strict=True)
+            [len(column) - count, count, mean, np.sqrt(weights @ (column - mean) ** 2), *_range(table.observed(rank))]
+            for rank, (column, mean, count) in enumerate(zip(table.columns, means, counts, strict=True))
         ]
 
     def cells() -> Lines:
@@ -32,7 +33,9 @@ def data_summary(basis: Basis) -> Aid:
     tables = {
         "column_summary": listed_table(
             Message("Variables: summary"),
-            Message("The active variables on the active rows, once their gaps are filled; the deviation divides by n."),
+            Message(
+                "The mean and deviation (over n) used in the analysis, gaps filled; the range is the observed one."
+            ),
             VARIABLE,
             [(Message("observed"), WHOLE), (Message("filled"), WHOLE), *((title, GENERAL) for title in statistics)],
             variables,
@@ -48,3 +51,7 @@ def data_summary(basis: Basis) -> Aid:
             withheld=basis.unless_slow(sum(len(each.rows) for each in filled.values()) > _QUICK_CELLS),
         )
     return Aid(tables)
+
+
+def _range(values: Floats) -> tuple[float, float]:
+    return float(np.nanmin(values)), float(np.nanmax(values))

@@ -64,15 +64,15 @@ class Distances:
         return np.nan_to_num(np.fmax(*(self.values / self.limits).T))
 
     def shares(self, rows: Integers) -> tuple[Floats, Floats]:
-        """(m, p) each variable's part in these active rows' T² and in their Q."""
+        """(m, p) each variable's part in the T² and in the Q of some of the dataset's rows. A filled cell has none."""
         assert self.linear is not None
-        vectors, table = self.linear.vectors[:, : self.axes], self.basis.table.columns
-        cells = table[:, rows] if isinstance(table, np.ndarray) else np.array([column[rows] for column in table])
-        scaled = (cells.T - self.linear.means) * self.linear.multipliers
+        dataset, table, vectors = self.basis.dataset, self.basis.table, self.linear.vectors[:, : self.axes]
+        cells = {name: dataset.columns[dataset.positions[name]].numbers[rows] for name in table.names}
+        observed = table.fill_with_zero | ~np.isnan(np.array(list(cells.values())).T)
+        scaled = (table.complete(cells.__getitem__).T - self.linear.means) * self.linear.multipliers
         scores = scaled @ vectors
-        return (scores / np.sqrt(self.linear.eigenvalues[: self.axes]) @ vectors.T) ** 2, (
-            scaled - scores @ vectors.T
-        ) ** 2
+        whitened = scores / np.sqrt(self.linear.eigenvalues[: self.axes]) @ vectors.T
+        return observed * whitened**2, observed * (scaled - scores @ vectors.T) ** 2
 
 
 def percents(parts: Floats) -> Floats:
@@ -86,11 +86,13 @@ def outliers(distances: Distances) -> Aid:
         rows = np.argsort(-distances.excess, kind="stable")[
             : min(_MOST_EXPLAINED, np.count_nonzero(distances.excess > 1))
         ]
-        shares = np.stack([percents(parts) for parts in distances.shares(rows)], axis=2)
+        shares = np.stack([percents(parts) for parts in distances.shares(basis.table.sample.active_rows[rows])], axis=2)
         decisive = np.nan_to_num(distances.values[rows] / distances.limits).argmax(axis=1)
         names, lines = [], []
         for name, parts, side in zip(basis.row_names(rows), shares, decisive, strict=True):
-            for rank in np.argsort(-parts[:, side], kind="stable")[:_CAUSES].tolist():
+            for rank in np.argsort(-parts[:, side], kind="stable")[
+                : min(_CAUSES, np.count_nonzero(parts[:, side]))
+            ].tolist():
                 names.append(f"{name}: {basis.table.titles[rank]}")
                 lines.append(parts[rank])
         return names, np.array(lines)

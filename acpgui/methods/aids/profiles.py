@@ -104,20 +104,39 @@ def by_strength(profile: Floats) -> Integers:
     return np.argsort(-np.abs(profile[:, 2]), kind="stable")
 
 
+def _outside_profile(basis: Basis, rows: Integers) -> tuple[list[str], Floats]:
+    """Supplementary rows are no part of the whole, so their means are tested as those of another sample."""
+    table, lines = basis.table, []
+    cells = table.transformed(lambda name: basis.dataset.columns[basis.dataset.positions[name]].numbers[rows])
+    for rank, own in enumerate(cells):
+        observed, own = table.observed(rank), own[~np.isnan(own)]
+        counts = basis.counts * ~np.isnan(observed)
+        mean = np.average(np.nan_to_num(observed), weights=counts)
+        variance = np.average(np.nan_to_num(observed - mean) ** 2, weights=counts)
+        own_mean = own.mean() if own.size else np.nan
+        lines.append(
+            [own_mean, mean, (own_mean - mean) / np.sqrt(variance * (1 / max(own.size, 1) + 1 / counts.sum()))]
+        )
+    profile = np.array(lines)
+    return list(table.titles), np.column_stack([profile, normal_p(profile[:, 2])])
+
+
 def selection_profile(distances: Distances, selection: Mask) -> Table:
-    """What sets the selected active rows apart from the others."""
-    basis = distances.basis
+    """What sets the selected active rows apart or, if there are none, the selected supplementary rows."""
+    basis, sample = distances.basis, distances.basis.table.sample
 
     def lines() -> Lines:
-        picked = selection[basis.table.sample.active_rows]
-        names, profiles = group_profiles(basis, picked.astype(np.intp), 2)
+        rows, picked = sample.described(selection), selection[sample.active_rows]
+        if rows.size and not picked.any():
+            names, profile = _outside_profile(basis, rows)
+        else:
+            names, profiles = group_profiles(basis, picked.astype(np.intp), 2)
+            profile = profiles[1]
         shares = np.full((len(names), 2), np.nan)
-        if distances.linear is not None and 0 < picked.sum() <= _MOST_EXPLAINED_ROWS:
-            shares[: basis.width] = percents(
-                np.array([parts.sum(axis=0) for parts in distances.shares(np.flatnonzero(picked))])
-            ).T
-        order = by_strength(profiles[1])
-        return [names[at] for at in order], np.hstack([profiles[1], shares])[order]
+        if distances.linear is not None and 0 < len(rows) <= _MOST_EXPLAINED_ROWS:
+            shares[: basis.width] = percents(np.array([parts.sum(axis=0) for parts in distances.shares(rows)])).T
+        order = by_strength(profile)
+        return [names[at] for at in order], np.hstack([profile, shares])[order]
 
     return listed_table(
         Message("What sets the selection apart"),
