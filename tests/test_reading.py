@@ -409,3 +409,10 @@ def test_a_first_column_of_consecutive_doses_stays_active():
     assert "dose" in active(
         read_text(as_text([["dose", *HEADER[1:]], *([n + 1, *row[1:]] for n, row in enumerate(BODY))]))
     )
+
+
+def test_a_header_that_may_leave_its_last_column_unnamed_offers_both_readings():
+    content = as_text([["town", "a", "b", None], *BODY])
+    notice = read_text(content).notices[0]
+    assert notice.warning and list(active(read_text(content))) == ["town", "a", "b"]
+    assert list(active(read_table(content, notice.remedy.change))) == ["a", "b", "Column D"]

@@ -55,6 +55,8 @@ def scree_plot(result: Result, _style: Style) -> Figure:
     captions = [Message("The first {shown} of {total:,} axes.", shown=count, total=len(spectrum))] * (
         count < len(spectrum)
     )
+    if spectrum[-1, 2] < 99.99:
+        captions = [Message("Only the first {count} axes were computed.", count=len(spectrum))]
     return Figure("scree", Message("Scree plot ({method})", method=result.title), [plot], [Legend("", keys)], captions)
 
 

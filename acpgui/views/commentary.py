@@ -44,9 +44,10 @@ def recommendation(result: Result) -> Message:
     counts = result.outputs["axes_rules"].values[:, 0]
     if np.isnan(counts[Rule.PARALLEL]):
         return Plural(
-            "The scree plot bends after {count} axis.",
-            "The scree plot bends after {count} axes.",
+            "Over its {total:,} computed axes, the scree plot bends after the first.",
+            "Over its {total:,} computed axes, the scree plot bends after the first {count}.",
             int(counts[Rule.ELBOW]),
+            total=len(result.outputs["eigenvalues"].index),
         )
     if not counts[Rule.PARALLEL]:
         return Message("No axis carries more inertia than unrelated variables would give (parallel analysis).")

@@ -49,9 +49,13 @@ def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
     # Totals are checked on the numbers, so the decimal mark is settled first.
     headings = combine(header) if header else [""] * grid.width
     shifted = grid.found.separator is not None and len(header) == 1 and header_is_one_short(headings, columns)
-    if shifted:
+    # A header line that ends in a separator may instead leave its last column unnamed.
+    unsure = shifted and grid.field_counts[layout.header.start] >= body.field_counts[0]
+    if shifted := shifted and not (unsure and asked.header_row):
         headings = ["", *headings[:-1]]
-        notices.append(Notice(Message("The header is one name short, so the first column was taken as the row names.")))
+        remedy = Remedy(Message("Keep the names in place"), replace(asked, header_row=header_row)) if unsure else None
+        message = Message("The header is one name short, so the first column was taken as the row names.")
+        notices.append(Notice(message, remedy, warning=bool(unsure)))
     if header and not asked.transpose and (twin := start_of_twin(header[main_row(header)])) is not None:
         left, right = (column_letters(int(number)) for number in grid.column_numbers[[0, twin - 1]])
         remedy = Remedy(Message("Read the left one only"), replace(asked, range=f"{left}:{right}"))
