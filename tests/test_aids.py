@@ -89,10 +89,8 @@ def test_a_statistic_that_cannot_be_computed_says_why_and_spares_the_rest(table,
 
 
 def test_imputation_as_missmda_does_it():
-    air, expected = (
-        acpgui.read(DATA / "airquality.csv"),
-        from_r("imputed").set_axis(["Ozone", "Solar.R", "Wind", "Temp"], axis=1),
-    )
+    air = acpgui.read(DATA / "airquality.csv")
+    expected = from_r("imputed").set_axis(["Ozone", "Solar.R", "Wind", "Temp"], axis=1)
     result = acpgui.analyse(air, impute_axes=2)
     cells, observed = result.tables["filled_cells"], pd.read_csv(DATA / "airquality.csv")
     places = [name.split(": ") for name in cells.index]

@@ -137,10 +137,8 @@ def test_a_catalogue_made_from_the_source_translates_the_output(tmp_path, monkey
     monkeypatch.setattr(messages, "RESOURCES", tmp_path)
     messages._catalogue.cache_clear()
     try:
-        summary, answer = (
-            cli("pca", IRIS, "--lang", "fr")[1],
-            json.loads(cli("pca", DATA / "airquality.csv", "--lang", "fr", "--json")[1]),
-        )
+        summary = cli("pca", IRIS, "--lang", "fr")[1]
+        answer = json.loads(cli("pca", DATA / "airquality.csv", "--lang", "fr", "--json")[1])
     finally:
         messages._catalogue.cache_clear()
     assert "«Normed PCA»" in summary and "72,96" in summary

@@ -31,10 +31,8 @@ def test_a_random_table_in_a_random_dialect_reads_back(seed, tmp_path):
     encoding = choose.choice(["utf-8", "utf-8-sig", "cp1252", "utf-16"])
     thousands = choose.choice(["", "", " ", "\u00a0", "'", "," if decimal == "." else "."])
     minus, gap = choose.choice("-" if encoding == "cp1252" else "-−"), choose.choice(["", "NA", "n.d.", "#N/A", "-"])
-    signs, as_numbers = (
-        [choose.choice(["", "", "", " %", " €"]) for _ in range(width)],
-        workbook and choose.random() < 0.7,
-    )
+    signs = [choose.choice(["", "", "", " %", " €"]) for _ in range(width)]
+    as_numbers = workbook and choose.random() < 0.7
 
     def cells(numbers):
         return [
@@ -42,10 +40,8 @@ def test_a_random_table_in_a_random_dialect_reads_back(seed, tmp_path):
             for value, sign in zip(numbers, signs, strict=True)
         ]
 
-    names, labels = (
-        [f"mesure {letter}" for letter in "ABCDEFGH"[:width]],
-        [f"{choose.choice(WORDS)} {row}" for row in range(count)],
-    )
+    names = [f"mesure {letter}" for letter in "ABCDEFGH"[:width]]
+    labels = [f"{choose.choice(WORDS)} {row}" for row in range(count)]
     rows = [[label, *cells(numbers)] for label, numbers in zip(labels, values, strict=True)]
     if choose.random() < 0.3:
         rows.insert(choose.randrange(1, count), [])

@@ -165,12 +165,11 @@ class Document(QObject):
             and len(before.dataset.columns) <= len(project.dataset.columns)
         )
         if not same_table:
-            self.selection, self.result, self._fitted, self.figures = (
-                np.zeros(len(project.dataset), bool),
-                None,
-                None,
-                {},
-            )
+            self.selection = np.zeros(len(project.dataset), bool)
+            self.result = None
+            self._fitted = None
+            self.figures = {}
+            self._awaiting_findings = None
             self._draw()
         self.projectChanged.emit()
         if not same_table:
@@ -232,6 +231,7 @@ class Document(QObject):
                 work,
                 partial(self._drawn, key),
                 fail,
+                cancelled=partial(self.show_figure, slot, MAIN_FIGURES[slot]),
             )
 
     def _drawn(self, key: str, figure: Figure | None) -> None:

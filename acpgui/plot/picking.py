@@ -78,10 +78,8 @@ def rows_within(layout: Layout, outline: QPolygonF) -> Integers:
         viewport, window = frame.viewport, bounds.intersected(frame.viewport.frame)
         if window.isEmpty():
             continue
-        (left, top), (right, bottom) = (
-            viewport.data(window.left(), window.top()),
-            viewport.data(window.right(), window.bottom()),
-        )
+        (left, top) = viewport.data(window.left(), window.top())
+        (right, bottom) = viewport.data(window.right(), window.bottom())
         for mark in frame.plot.marks:
             if isinstance(mark, Points) and mark.subject is Subject.ROW:
                 near = Viewport(window, (left, right), (bottom, top)).inside(mark.x, mark.y)

@@ -60,10 +60,8 @@ class Kernel:
             for start in share:
                 tick(done / len(starts))
                 left = self.factors(rows[start : start + size])[0]
-                total, done = (
-                    total + visit(slice(start, start + size), self.fill(left, support, buffer[: len(left)])),
-                    done + 1,
-                )
+                total = total + visit(slice(start, start + size), self.fill(left, support, buffer[: len(left)]))
+                done = done + 1
             return total
 
         return np.asarray(sum(in_threads(visit_share, (starts[first::_SHARES] for first in range(_SHARES)))))

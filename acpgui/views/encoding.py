@@ -107,10 +107,8 @@ def encode(plane: Plane, rows: Integers) -> Encoding:
     if (quantity := _quantity(plane, colour, columns, rows)) is not None:
         title, values = quantity
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
-        encoding.palette, encoding.colours = (
-            (*palettes.SEQUENTIAL, palettes.NO_VALUE),
-            palettes.shades(values, low, high),
-        )
+        encoding.palette = (*palettes.SEQUENTIAL, palettes.NO_VALUE)
+        encoding.colours = palettes.shades(values, low, high)
         encoding.legends.append(ColourBar(title, low, high, palettes.SEQUENTIAL))
     elif colour in columns and columns[colour].kind is not Kind.NUMERIC:
         grouping = encoding.grouping = columns[colour]

@@ -78,10 +78,8 @@ def test_zoom_pan_and_reset(athletes):
     QApplication.sendEvent(view.viewport(), wheel)
     across, up = view.laid_out().frames[0].viewport.scales
     assert across > 2 * home.scales[0] and across == pytest.approx(-up)
-    start, origin = (
-        (view.laid_out().frames[0].viewport.frame.topLeft() * view.zoom).toPoint() + QPoint(3, 3),
-        athletes.at(athletes.map, 0, 0),
-    )
+    start = (view.laid_out().frames[0].viewport.frame.topLeft() * view.zoom).toPoint() + QPoint(3, 3)
+    origin = athletes.at(athletes.map, 0, 0)
     athletes.drag(view, [start, start + QPoint(20, 10), start + QPoint(40, 20), start + QPoint(60, 30)])
     assert (athletes.at(athletes.map, 0, 0) - origin - QPoint(60, 30)).manhattanLength() < 12
     QTest.mouseDClick(view.viewport(), Qt.MouseButton.LeftButton, pos=start)

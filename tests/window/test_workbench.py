@@ -69,10 +69,8 @@ def test_outliers_are_excluded_in_one_click(athletes, decathlon):
 
 def test_imputed_cells_are_marked(app):
     app.open(DATA / "airquality.csv")
-    value, cell = (
-        app.document.result.tables["filled_cells"].loc["day5: Ozone", "value"],
-        app.tables.data.model().index(4, 1),
-    )
+    value = app.document.result.tables["filled_cells"].loc["day5: Ozone", "value"]
+    cell = app.tables.data.model().index(4, 1)
     assert cell.data().startswith(f"({value:.4g})") and "Imputed" in cell.data(Qt.ItemDataRole.ToolTipRole)
     assert "44 missing cells" in app.window.banner.text
 
@@ -87,3 +85,10 @@ def test_weights_and_the_divisor(app):
     app.choose(app.window.workspace.side.advanced_forms["pca"].fields["divisor"], "n − 1")
     covariances = np.cov((table.iloc[:, :4] * [2, 1, 1, 1]).T, fweights=table["Population"])
     assert_allclose(app.eigenvalues, np.linalg.eigvalsh(covariances)[::-1])
+
+
+def test_cancelling_a_slow_figure_brings_the_panel_back(athletes):
+    athletes.document.show_figure(1, "dendrogram")
+    athletes.document.jobs.cancel()
+    athletes.settle()
+    assert athletes.circle.view.drawing.figure.key == "variables" and athletes.document.is_current

@@ -59,11 +59,9 @@ class FigureExportDialog(PreviewDialog):
         fill_combo_box(self.figure, [(each, FIGURES[each].title) for each in keys], key if key in keys else keys[0])
         formats = {"png": tr("PNG picture"), "svg": tr("SVG drawing"), "pdf": tr("PDF drawing")}
         fill_combo_box(self.format, formats.items(), exports.file_format)
-        self.page_form, self.preview, self.remark = (
-            OptionsForm(PAGE_OPTIONS),
-            PagePreview(),
-            plain_label(wrap=True, muted=True),
-        )
+        self.page_form = OptionsForm(PAGE_OPTIONS)
+        self.preview = PagePreview()
+        self.remark = plain_label(wrap=True, muted=True)
         self.wordings = [QLineEdit() for _ in range(3)]
         self._worded: list[tuple[str, str]] = []
 

@@ -28,11 +28,9 @@ class FilterDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, tr("Filter rows by category"))
         self._document = document
-        self.column, self.levels, self.others = (
-            combo_box(tr("Category"), 24),
-            QListWidget(),
-            combo_box(tr("The other rows become")),
-        )
+        self.column = combo_box(tr("Category"), 24)
+        self.levels = QListWidget()
+        self.others = combo_box(tr("The other rows become"))
         fill_combo_box(self.column, categories(document), categories(document)[0][0])
         roles = [(int(role), ROW_ROLE_TITLES[role]) for role in (RowRole.EXCLUDED, RowRole.SUPPLEMENTARY)]
         fill_combo_box(self.others, roles, RowRole.EXCLUDED)
