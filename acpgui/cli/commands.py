@@ -9,8 +9,8 @@ from acpgui import api
 from acpgui.cli import printing
 from acpgui.cli.parser import build_parser
 from acpgui.methods import METHODS
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, language
+from acpgui.model.errors import InputError, qt_missing
+from acpgui.model.messages import language
 from acpgui.model.options import Option, settle
 from acpgui.model.page import PAGE_OPTIONS, Page
 from acpgui.model.result import Result
@@ -63,8 +63,7 @@ def _export(result: Result, style: Style, flags: argparse.Namespace) -> None:
     try:
         from acpgui import exports
     except ImportError as error:
-        problem = Message("Qt cannot be loaded ({error}). The README lists the libraries it needs.", error=error)
-        raise InputError(problem) from error
+        raise qt_missing(error) from error
     exports.prepare_headless(result, style)
     if flags.report:
         exports.export_report(flags.report, result, style)

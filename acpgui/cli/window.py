@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from acpgui.model.errors import InputError
+from acpgui.model.errors import InputError, qt_missing
 from acpgui.model.examples import EXAMPLES
 from acpgui.model.messages import Message
 
@@ -25,6 +25,5 @@ def open_window(arguments: list[str]) -> int:
     try:
         from acpgui.gui.application import run_window
     except ImportError as error:
-        problem = Message("Qt cannot be loaded ({error}). The README lists the libraries it needs.", error=error)
-        raise InputError(problem) from error
+        raise qt_missing(error) from error
     return run_window(options.file, example, headless)

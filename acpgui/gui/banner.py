@@ -17,7 +17,6 @@ from acpgui.views import palettes
 
 _SHOWN_UNASKED = 2
 _TALLEST = 200
-_ERROR, _WARNING = "#D62728", palettes.GROUPS[1]
 
 Button = tuple[Text, Callable[[], object]]
 
@@ -94,12 +93,18 @@ class Banner(QScrollArea):
         document, lines = self._document, list[tuple[Text, str, list[Button]]]()
         if self._problem is not None:
             lines.append(
-                (self._problem[0], _ERROR, [*self._problem[1], (tr("Dismiss"), partial(self.show_problem, None))])
+                (
+                    self._problem[0],
+                    palettes.ERROR,
+                    [*self._problem[1], (tr("Dismiss"), partial(self.show_problem, None))],
+                )
             )
         if not document.is_open:
             return lines
         if document.failure is not None:
-            lines.append((document.failure, _ERROR, [(tr("Compute"), document.refit)] if document.cancelled else []))
+            lines.append(
+                (document.failure, palettes.ERROR, [(tr("Compute"), document.refit)] if document.cancelled else [])
+            )
         notices, project = self._notices(), document.project
         buttons: list[Button] = [(tr("Change…"), self.changeWanted.emit)]
         if len(notices) > _SHOWN_UNASKED:
@@ -111,7 +116,7 @@ class Banner(QScrollArea):
             # A remedy names columns by position, so it is offered only while its result stands.
             remedy = notice.remedy if document.is_current or document.result is None else None
             buttons = [(remedy.title, partial(self.remedyWanted.emit, remedy))] if remedy else []
-            lines.append((notice.message, _WARNING if notice.warning else palettes.MAIN, buttons))
+            lines.append((notice.message, palettes.WARNING if notice.warning else palettes.MAIN, buttons))
         return lines
 
     def _refresh(self) -> None:

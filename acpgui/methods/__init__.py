@@ -51,7 +51,7 @@ def run(dataset: Dataset, analysis: Analysis, tick: Tick = no_tick) -> Result:
         ) from error
 
     basis = Basis(dataset, analysis, table, fit, settings)
-    outputs, distances = shared_tables(dataset, analysis, table, fit), Distances(basis, fit.linear)
+    outputs, distances = shared_tables(dataset, analysis, table, fit), Distances(basis)
     placed = (
         outputs["supplementary_row_coordinates"].values if len(table.sample.supplementary_rows) else fit.coordinates[:0]
     )

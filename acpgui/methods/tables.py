@@ -132,7 +132,7 @@ def _rows(dataset: Dataset, analysis: Analysis, table: ActiveTable, fit: Fit) ->
         yield "row_cos2", names, lambda: cos2(fit.coordinates, fit.distances)
     rows = sample.supplementary_rows
     if rows.size:
-        placed = fit.project(table.complete(lambda name: dataset.columns[dataset.positions[name]].numbers[rows]))
+        placed = fit.project(table.complete(dataset.numbers_on(rows)))
         names = analysis.row_names(dataset, rows)
         yield "supplementary_row_coordinates", names, lambda: placed[0]
         if has_cos2:

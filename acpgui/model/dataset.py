@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
@@ -145,6 +145,10 @@ class Dataset:
         if len(alike) == 1:
             return alike[0]
         raise not_found(Message("There is no column {name}.", name=quoted(name)), name, self.positions)
+
+    def numbers_on(self, rows: Integers) -> Callable[[str], Floats]:
+        """Gives the named column's numbers on these rows."""
+        return lambda name: self.columns[self.positions[name]].numbers[rows]
 
     def summary(self, active: int) -> Message:
         """How the table was read, and its size."""

@@ -15,6 +15,10 @@ class InputError(ValueError):
         self.message = message
 
 
+def qt_missing(error: ImportError) -> InputError:
+    return InputError(Message("Qt cannot be loaded ({error}). The README lists the libraries it needs.", error=error))
+
+
 def not_found(problem: Message, name: str, candidates: Iterable[str]) -> InputError:
     """The error for an unknown name, which offers the nearest known one."""
     known = {candidate.casefold(): candidate for candidate in islice(candidates, 20_000)}

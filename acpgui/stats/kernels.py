@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from acpgui.stats.arrays import Floats, Tick
-from acpgui.stats.threads import in_threads
+from acpgui.stats.threads import sum_over_runs
 
 _WIDTH_SAMPLE = 1000
 _STRIP_CELLS = 200_000
@@ -52,19 +52,13 @@ class Kernel:
     ) -> Floats:
         """The sum of `visit(part, strip)`, where `strip` is the kernel between `rows[part]` and the support."""
         size = max(_STRIP_CELLS // len(support), 32)
-        starts, done = range(0, len(rows), size), 0
 
-        def visit_share(share: range) -> Floats:
-            nonlocal done
-            total, buffer = np.zeros(()), np.empty((size, len(support)))
-            for start in share:
-                tick(done / len(starts))
-                left = self.factors(rows[start : start + size])[0]
-                total = total + visit(slice(start, start + size), self.fill(left, support, buffer[: len(left)]))
-                done = done + 1
-            return total
+        def visit_run(start: int, buffer: Floats) -> Floats | float:
+            part = slice(start, start + size)
+            left = self.factors(rows[part])[0]
+            return visit(part, self.fill(left, support, buffer[: len(left)]))
 
-        return np.asarray(sum(in_threads(visit_share, (starts[first::_SHARES] for first in range(_SHARES)))))
+        return sum_over_runs(range(0, len(rows), size), _SHARES, (size, len(support)), visit_run, tick)
 
     def diagonal(self, rows: Floats) -> Floats:
         """The kernel of each row with itself."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -27,7 +26,6 @@ from acpgui.model.vocabulary import Kind, Role
 from acpgui.stats.arrays import Mask, Tick
 
 _PARAMETER_ROW = re.compile(r"(?:coeff?(?:icient)?|bar[èe]me|pond[ée]ration|weight|lo[dq])s?\.?", re.IGNORECASE)
-_ROWS_WORTH_THREADS = 100_000
 
 
 # Guesses are made on whatever the cells hold, and an overflow only makes one of them fail.
@@ -36,7 +34,8 @@ def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
     asked = source.asked
     grid, layout = _locate(grid, asked)
     header = [list(map(cell_text, row)) for row in grid.rows(layout.header.start, layout.header.stop).cells()]
-    name_row = layout.header.start + main_row(header) if header else None
+    names_at = main_row(header) if header else 0
+    name_row = layout.header.start + names_at if header else None
     header_row = 0 if name_row is None else int(grid.row_numbers[name_row])
     notices = [*grid.notices, *_layout_notices(grid, layout, header_row, asked)]
 
@@ -46,7 +45,6 @@ def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
     census = Census(columns, body.row_numbers)
     keep, skipped = individual_rows(census, header, whole=asked.range is not None and asked.range[-1].isdigit())
     _require(keep.any(), Message("It has a header but no rows of data."), grid)
-    # Totals are checked on the numbers, so the decimal mark is settled first.
     headings = combine(header) if header else [""] * grid.width
     shifted = grid.found.separator is not None and len(header) == 1 and header_is_one_short(headings, columns)
     # A header line that ends in a separator may instead leave its last column unnamed.
@@ -56,7 +54,7 @@ def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
         remedy = Remedy(Message("Keep the names in place"), replace(asked, header_row=header_row)) if unsure else None
         message = Message("The header is one name short, so the first column was taken as the row names.")
         notices.append(Notice(message, remedy, warning=bool(unsure)))
-    if header and not asked.transpose and (twin := start_of_twin(header[main_row(header)])) is not None:
+    if header and not asked.transpose and (twin := start_of_twin(header[names_at])) is not None:
         left, right = (column_letters(int(number)) for number in grid.column_numbers[[0, twin - 1]])
         remedy = Remedy(Message("Read the left one only"), replace(asked, range=f"{left}:{right}"))
         notices.append(
@@ -67,6 +65,7 @@ def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
     named = [
         (title, cells) for title, cells in zip(titles, columns, strict=True) if cells.marks or id(cells) in numeric
     ]
+    # Totals are checked on the numbers, so the decimal mark is settled first.
     decimal, doubts = settle_decimals(named, grid.found.separator, asked)
     notices += [*skipped, *repeated, *doubts, *_set_totals_aside(census, keep, asked)]
 
@@ -131,14 +130,11 @@ def build_dataset(named: Sequence[tuple[str, Cells, int]], unnamed: Sequence[boo
 
 
 def _sorted_columns(body: Grid, tick: Tick) -> list[Cells]:
-    def sort(position: int) -> Cells:
+    columns = []
+    for position in range(body.width):
         tick(position / body.width)
-        return sort_cells(body.parts(position))
-
-    if len(body) < _ROWS_WORTH_THREADS:
-        return list(map(sort, range(body.width)))
-    with ThreadPoolExecutor(2) as pool:  # numpy joins the runs of numbers while Python sees to the words
-        return list(pool.map(sort, range(body.width)))
+        columns.append(sort_cells(body.parts(position)))
+    return columns
 
 
 def _require(holds: bool | np.bool_, problem: Message, grid: Grid) -> None:

@@ -127,7 +127,7 @@ class ReadingDialog(PreviewDialog):
             [[shown_text(column, row) for column in columns] for row in rows],
             [f"{column.name}\n{KIND_TITLES[column.kind]} ▾" for column in columns],
             outcome.source_rows[:_ROWS].tolist(),
-            lambda row, at: (None, theme().colour("#D62728", 0.3) if row in columns[at].unread else None),
+            lambda row, at: (None, theme().colour(palettes.ERROR, 0.3) if row in columns[at].unread else None),
         )
         lines = [
             Message("{reading}.", reading=outcome.source.describe()),

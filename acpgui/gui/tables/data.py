@@ -96,7 +96,9 @@ class DataModel(LinkedModel):
         if role == ItemRole.DisplayRole and value and not column.text(row):
             return f"({value}){' !' * bool(outside)}"
         if role == ItemRole.BackgroundRole:
-            return theme().colour("#D62728", 0.3) if row in column.unread else theme().colour(palettes.GROUPS[1], 0.2)
+            return (
+                theme().colour(palettes.ERROR, 0.3) if row in column.unread else theme().colour(palettes.WARNING, 0.2)
+            )
         if role != ItemRole.ToolTipRole:
             return None
         lines = [tr("This is not a number, so it counts as missing.") if row in column.unread else tr("Missing value")]

@@ -9,7 +9,6 @@ from acpgui.model.lazy import lazy
 from acpgui.model.messages import Message
 from acpgui.model.result import Findings, Table
 from acpgui.stats.arrays import Floats, Integers, ratio
-from acpgui.stats.decomposition import Decomposition
 from acpgui.stats.significance import hotelling_limit, scaled_chi2_limit
 
 LEVEL = 0.99
@@ -21,7 +20,6 @@ _CAUSES = 3
 @dataclass(frozen=True, eq=False)
 class Distances:
     basis: Basis
-    linear: Decomposition | None
 
     @property
     def axes(self) -> int:
@@ -49,10 +47,10 @@ class Distances:
     def limits(self) -> Floats:
         weights, residuals = self.basis.table.sample.weights, self.values[:, 1]
         mean = float(weights @ residuals)
-        if self.linear is None:
+        if (linear := self.basis.fit.linear) is None:
             variance = float(weights @ (residuals - mean) ** 2)
         else:  # from the discarded eigenvalues, which an outlier inflates less
-            discarded = self.linear.eigenvalues[self.axes :]
+            discarded = linear.eigenvalues[self.axes :]
             variance = float(2 * mean**2 * (discarded @ discarded) / discarded.sum() ** 2) if discarded.size else 0.0
         return np.array(
             [hotelling_limit(self.basis.table.size, self.axes, LEVEL), scaled_chi2_limit(mean, variance, LEVEL)]
@@ -65,13 +63,13 @@ class Distances:
 
     def shares(self, rows: Integers) -> tuple[Floats, Floats]:
         """(m, p) each variable's part in the T² and in the Q of some of the dataset's rows. A filled cell has none."""
-        assert self.linear is not None
-        dataset, table, vectors = self.basis.dataset, self.basis.table, self.linear.vectors[:, : self.axes]
-        cells = {name: dataset.columns[dataset.positions[name]].numbers[rows] for name in table.names}
-        observed = table.fill_with_zero | ~np.isnan(np.array(list(cells.values())).T)
-        scaled = (table.complete(cells.__getitem__).T - self.linear.means) * self.linear.multipliers
+        table, linear = self.basis.table, self.basis.fit.linear
+        assert linear is not None
+        lookup, vectors = self.basis.dataset.numbers_on(rows), linear.vectors[:, : self.axes]
+        observed = ~np.isnan(table.transformed(lookup).T)
+        scaled = (table.complete(lookup).T - linear.means) * linear.multipliers
         scores = scaled @ vectors
-        whitened = scores / np.sqrt(self.linear.eigenvalues[: self.axes]) @ vectors.T
+        whitened = scores / np.sqrt(linear.eigenvalues[: self.axes]) @ vectors.T
         return observed * whitened**2, observed * (scaled - scores @ vectors.T) ** 2
 
 
@@ -110,7 +108,7 @@ def outliers(distances: Distances) -> Aid:
             formats=[".3f", ".4g", ".0f"],
         )
     }
-    if distances.linear is not None:
+    if basis.fit.linear is not None:
         explanation = Message("The three variables most responsible for each of the 100 farthest outliers.")
         tables["outlier_causes"] = listed_table(Message("Outliers: causes"), explanation, ROW, SHARE_COLUMNS, causes)
 

@@ -32,13 +32,8 @@ def axis_descriptions(basis: Basis) -> Aid:
         correlations = correlations_with_axes(
             [values for _, values in observed], coordinates, basis.table.sample.weights
         )
-        sizes = np.array([basis.counts @ ~np.isnan(values) for _, values in observed])
-        yield from (
-            (name, 1, *pair)
-            for (name, _), *pair in zip(
-                observed, correlations, explained_p(correlations**2, sizes[:, None]), strict=True
-            )
-        )  # type: ignore[misc]
+        for (name, values), line in zip(observed, correlations, strict=True):
+            yield name, 1, line, explained_p(line**2, basis.counts @ ~np.isnan(values))
         for column, codes in basis.categories():
             placed = category_positions(codes, coordinates, basis.counts)
             yield (
@@ -107,7 +102,7 @@ def by_strength(profile: Floats) -> Integers:
 def _outside_profile(basis: Basis, rows: Integers) -> tuple[list[str], Floats]:
     """Supplementary rows are no part of the whole, so their means are tested as those of another sample."""
     table, lines = basis.table, []
-    cells = table.transformed(lambda name: basis.dataset.columns[basis.dataset.positions[name]].numbers[rows])
+    cells = table.transformed(basis.dataset.numbers_on(rows))
     for rank, own in enumerate(cells):
         observed, own = table.observed(rank), own[~np.isnan(own)]
         counts = basis.counts * ~np.isnan(observed)
@@ -133,7 +128,7 @@ def selection_profile(distances: Distances, selection: Mask) -> Table:
             names, profiles = group_profiles(basis, picked.astype(np.intp), 2)
             profile = profiles[1]
         shares = np.full((len(names), 2), np.nan)
-        if distances.linear is not None and 0 < len(rows) <= _MOST_EXPLAINED_ROWS:
+        if basis.fit.linear is not None and 0 < len(rows) <= _MOST_EXPLAINED_ROWS:
             shares[: basis.width] = percents(np.array([parts.sum(axis=0) for parts in distances.shares(rows)])).T
         order = by_strength(profile)
         return [names[at] for at in order], np.hstack([profile, shares])[order]
