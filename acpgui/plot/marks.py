@@ -85,10 +85,10 @@ def draw_bar_texts(painter: QPainter, bars: Bars, curves: Sequence[Curve], viewp
         rect, width = bar_rect(bars, at, viewport), SMALL.width(text)
         span = at + np.linspace(-0.5, 0.5, 7) * width / viewport.scales[0]
         heights = [
-            viewport.y(np.interp(span, curve.points[:, 0], curve.points[:, 1], left=np.nan)) - rect.top()
+            viewport.y(np.interp(span, curve.points[:, 0], curve.points[:, 1], left=np.inf, right=np.inf)) - rect.top()
             for curve in curves
         ]
-        above, inside = (min((np.nanmin(np.abs(each - y)) for each in heights), default=np.inf) for y in (-7, 9))
+        above, inside = (min((np.abs(each - y).min() for each in heights), default=np.inf) for y in (-7, 9))
         if above < 8 and inside > above and rect.height() > 17:
             light = theme.colour(bars.colours[at]).lightness() > 150 and not theme.dark
             SMALL.draw(

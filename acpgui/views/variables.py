@@ -15,6 +15,7 @@ from acpgui.views.individuals import cloud
 from acpgui.views.plane import MEASURE_TITLES, ORIGIN, Plane
 
 _REACH = 1.12
+_MOST_ALWAYS_NAMED = 20  # with more, names that found no free place would bury the short arrows
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +66,7 @@ def _fan(plane: Plane, key: str, colour: str) -> _Fan:
         best = np.argsort(-quality, kind="stable")[: min(style.variable_count, np.count_nonzero(~np.isnan(quality)))]
         x, y = (values[best] for values in plane.pair(table))
         texts = [outputs[table].index[at] for at in best]
-        naming = Naming(texts, quality[best], essential=len(best) <= 40, counted=True)
+        naming = Naming(texts, quality[best], essential=len(best) <= _MOST_ALWAYS_NAMED, counted=True)
         return Arrows(np.array(positions)[best], x, y, (colour,), np.zeros_like(best), naming, dashed), best
 
     active, best = arrows(key, "column_correlations", list(sample.active_columns), colour, dashed=False)
