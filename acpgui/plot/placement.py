@@ -94,7 +94,7 @@ class _Options:
 
     def __init__(self, wishes: Wishes, obstacles: Obstacles) -> None:
         self.wishes, self.solid, self.shape = wishes, obstacles.solid, obstacles.solid.shape
-        self.leaders_tried = 0
+        self.dense, self.leaders_tried = obstacles.dense, 0
         limits = np.array(self.shape[::-1]) - 1
         anchors, halves = wishes.anchors[:, None], wishes.sizes[:, None] / 2
         reach = (wishes.gaps[:, None] + _DISTANCES)[:, :, None] * _DIRECTIONS
@@ -129,7 +129,7 @@ class _Options:
             + np.where(covered > 0, 6 if obstacles.dense else _COVERING + np.minimum(covered, 300) * 0.3, 0)
         )
         self.costs[~inside | ((covered > 0) & ~wishes.may_cover[:, None])] = np.inf
-        self.costs[far & obstacles.solid[y, x][..., 1:].any(axis=2) & ~wishes.may_cover[:, None]] = np.inf
+        self.costs[far & obstacles.solid[y, x][..., 1:].any(axis=2) & (not obstacles.dense)] = np.inf
         self.costs[pinned & inside[:, 0], 0] = -100
         self.covers = (covered + crossed > 0) | obstacles.dense
         ranking = np.argsort(self.costs, axis=1, kind="stable")
@@ -145,7 +145,6 @@ class _Options:
         choices = np.full(len(order), -1)
         for label in order.tolist():
             anchor, gap, cells = self.wishes.anchors[label], self.wishes.gaps[label], self.cells[label].tolist()
-            may_cover = self.wishes.may_cover[label]
             for option in self.rankings[label]:
                 left, top, right, bottom = cells[option]
                 if taken[(top + bottom) // 2, (left + right) // 2] or taken[top:bottom, left:right].any():
@@ -162,7 +161,7 @@ class _Options:
                     steps = np.arange(0, 1, 1 / np.abs(end - start).max())[:, None]
                     x, y = (start + steps * (end - start)).astype(np.intp).T
                     # A leader that runs through another marker could be read as that one's.
-                    blocked = taken[y[1:], x[1:]].any() or (not may_cover and self.solid[y[4:], x[4:]].any())
+                    blocked = taken[y[1:], x[1:]].any() or (not self.dense and self.solid[y[4:], x[4:]].any())
                     if blocked and not chosen_by_user:
                         continue
                     taken[y, x] = taken[y, x + 1] = True
