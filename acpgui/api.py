@@ -12,18 +12,17 @@ import pandas as pd
 from acpgui import methods
 from acpgui.files.reading import read_table
 from acpgui.files.reading.frames import from_frame
-from acpgui.model.analysis import Analysis
-from acpgui.model.dataset import Dataset, Names, require_numeric
+from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message
 from acpgui.model.options import settle
-from acpgui.model.result import ColumnLookup, Result
+from acpgui.model.result import Result
 from acpgui.model.source import READING_OPTIONS, Reading
 from acpgui.model.style import Style
 from acpgui.model.vocabulary import Kind
 from acpgui.project import edits
 from acpgui.project.project import Project
-from acpgui.stats.arrays import Floats, Mask
+from acpgui.stats.arrays import Mask
 from acpgui.views.commentary import commentary as write_commentary
 
 __all__ = ["InputError", "analyse", "commentary", "read"]
@@ -41,14 +40,14 @@ def read(path: str | os.PathLike[str], sheet: str | None = None, **options: Any)
 
 def analyse(data: Dataset | pd.DataFrame, method: str = "pca", **options: Any) -> Result:
     """Runs a method on a dataset or a DataFrame. The options are named as the command line's flags."""
-    project = Project.of(_as_dataset(data))
+    project = Project.of(_as_dataset(data)).with_method(method)
     for name, weight in dict(options.pop("column_weights", None) or {}).items():
         project = edits.set_weight(project, [project.dataset.find(name)], weight)
     described, dataset = options.pop("describe", None), project.dataset
     analysis = project.analysis.with_named_roles(
         dataset, **{name: options.pop(name) for name in ROLE_OPTIONS if name in options}
     )
-    result = replace(methods.run(dataset, replace(analysis, method=method, settings=options)), read_rows=_read_rows)
+    result = replace(methods.run(dataset, replace(analysis, settings=options)), read_rows=_as_dataset)
     if described is None:
         return result
     selection = _selection(result, described)
@@ -83,14 +82,3 @@ def _as_dataset(data: object) -> Dataset:
     if isinstance(data, pd.DataFrame) or (isinstance(data, np.ndarray) and data.ndim == 2):
         return from_frame(pd.DataFrame(data, copy=False))
     raise InputError(Message("The data must be a DataFrame, or what acpgui.read returns."))
-
-
-def _read_rows(data: object) -> tuple[Names, ColumnLookup]:
-    dataset = _as_dataset(data)
-
-    def lookup(name: str) -> Floats:
-        column = dataset.columns[dataset.find(name)]
-        require_numeric(column)
-        return column.numbers
-
-    return Analysis.suggested(dataset).row_names(dataset), lookup

@@ -1,10 +1,10 @@
-"""Prints the table of docs/performance.md: `python benchmarks/run.py [analysis] [workbench] [files] [window]`."""
+"""Prints the table of docs/performance.md: `python benchmarks/run.py [SUITE...]`."""
 
 import importlib
 import subprocess
 import sys
 
-SUITES = ("analysis", "workbench", "files", "window")
+SUITES = ("analysis", "models", "workbench", "files", "window")
 
 if __name__ == "__main__":
     if len(sys.argv) == 2:

@@ -27,11 +27,17 @@ def test_case(path, cli):
         if wanted.get("no_other_rows"):
             assert len(table["index"]) == len(expected)
         if wanted["signed"]:  # an axis may be mirrored, but then in every table alike
+            if case.get("any_axis_order"):
+                found = found[:, np.abs(expected.T @ (found / np.linalg.norm(found, axis=0))).argmax(axis=1)]
             signs = np.sign((found * expected).sum(axis=0)) if signs is None else signs
             found = found * signs
         assert (np.abs(found - expected) / np.maximum(1, np.abs(expected).max(axis=0))).max() <= tolerance, key
     for key in case.get("finite", []):
         assert np.isfinite(np.array(answer["tables"][key]["data"], dtype=float)).all()
+    for key, expected in case.get("values", {}).items():
+        assert abs(answer["values"][key] - expected) <= tolerance * max(1, abs(expected)), key
+    for key, ceiling in case.get("at_most", {}).items():
+        assert answer["values"][key] <= ceiling
     for key, floor in case.get("at_least", {}).items():
         assert answer["values"][key] >= floor
     for word in case.get("notes_mention", []):

@@ -15,6 +15,7 @@ from numpy.testing import assert_array_equal
 import acpgui
 from acpgui import exports, methods
 from acpgui.files.excel import sheets
+from acpgui.model.dataset import Rows
 from acpgui.model.examples import EXAMPLES
 from acpgui.model.progress import Cancelled
 from acpgui.model.style import Style
@@ -173,7 +174,7 @@ def test_the_scoring_sheet_gives_the_applications_coordinates(transform, tmp_pat
         capture_output=True,
     )
     computed = pd.read_excel(tmp_path / "out.ods", "Scoring", header=None, engine="calamine").iloc[10:14, 13:]
-    new = result.project(lambda name: decathlon[name].to_numpy(float)[40:])
+    new = result.project(Rows(result.dataset, np.array([40])))
     np.testing.assert_allclose(
         computed.astype(float), np.vstack([result.tables["row_coordinates"][:3], new]), atol=1e-10
     )

@@ -105,3 +105,22 @@ def test_extreme_settings_give_finite_numbers_or_a_message(options, rows, landma
     else:
         assert np.isfinite(result.tables["row_coordinates"]).all(axis=None)
         assert result.tables["eigenvalues"]["percent"].sum() < 100 + 1e-3
+
+
+def test_pre_images_of_a_linear_kernel_lose_no_more_than_pca(iris):
+    error = acpgui.analyse(iris, "kpca", kernel="linear", axes=2).values["reconstruction_mse"]
+    assert error <= acpgui.analyse(iris, axes=2).values["reconstruction_mse"]
+    exact = acpgui.analyse(iris, "kpca", kernel="linear", axes=4).tables["reconstruction"]
+    assert_allclose(exact, iris.select_dtypes("number"), atol=1e-8)
+
+
+def test_pre_images_take_the_noise_off_a_curve():
+    random = np.random.default_rng(0)
+    turns = random.uniform(-1, 1, 500)
+    clean = np.column_stack([np.cos(turns * pace + pace) for pace in np.linspace(1, 5, 12)])
+    noisy = clean + random.normal(0, 0.25, clean.shape)
+    errors = [
+        ((acpgui.analyse(noisy, method, axes=2).tables["reconstruction"] - clean) ** 2).mean(axis=None)
+        for method in ("kpca", "pca")
+    ]
+    assert errors[0] < 0.5 * min(errors[1], 0.25**2)

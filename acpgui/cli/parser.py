@@ -81,6 +81,8 @@ def _add_options(group: argparse._ArgumentGroup, options: Iterable[Option]) -> N
             group.add_argument(flag, action=action, default=None, help=explanation)
         elif option.name == "separator":
             group.add_argument(flag, type=lambda text: {"tab": "\t", "space": " "}.get(text, text), help=explanation)
+        elif option.type is tuple:
+            group.add_argument(flag, type=int, nargs="+", metavar="N", help=explanation)
         elif option.type is int and option.choices:
             group.add_argument(flag, type=lambda text: int(text) if text.isdecimal() else text, help=explanation)
         else:

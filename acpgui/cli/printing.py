@@ -52,14 +52,16 @@ def print_result(result: Result) -> None:
             method=result.title,
             name=result.dataset.source.name,
             rows=len(result.sample.active_rows),
-            columns=len(result.sample.active_columns),
+            columns=result.sample.variable_count,
         ),
         end="\n\n",
     )
-    table = result.outputs["eigenvalues"]
+    key, table = next(iter(result.outputs.items()))
+    most = _SUMMARY_AXES if key in ("eigenvalues", "training") else _SUMMARY_COLUMNS
     lines = [[str(table.index_title), *map(str, table.columns)]]
-    for name, (value, percent, cumulative) in zip(table.index, table.values[:_SUMMARY_AXES], strict=False):
-        lines.append([name, number(value, "#.5g"), number(percent, ".2f"), number(cumulative, ".2f")])
+    for name, line in zip(table.index, table.values[:most].tolist(), strict=False):
+        cells = ("" if math.isnan(value) else number(value, table.number_format(at)) for at, value in enumerate(line))
+        lines.append([name, *cells])
     _print_aligned(lines, text_columns=1)
     _print_notes(result.notes)
 

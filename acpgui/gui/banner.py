@@ -110,8 +110,8 @@ class Banner(QScrollArea):
         if len(notices) > _SHOWN_UNASKED:
             more = Plural("{count} more note", "{count} more notes", len(notices) - _SHOWN_UNASKED)
             buttons.insert(0, (tr("Fewer notes") if self._expanded else more, self._toggle))
-        active = document.result.sample.active_columns if document.result else project.analysis.columns(Role.ACTIVE)
-        lines.append((project.dataset.summary(len(active)), palettes.MAIN, buttons))
+        active = document.result.sample.variable_count if document.result else project.analysis.roles.count(Role.ACTIVE)
+        lines.append((project.dataset.summary(active), palettes.MAIN, buttons))
         for notice in notices if self._expanded else notices[:_SHOWN_UNASKED]:
             # A remedy names columns by position, so it is offered only while its result stands.
             remedy = notice.remedy if document.is_current or document.result is None else None

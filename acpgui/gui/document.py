@@ -1,5 +1,6 @@
 """The one place the window's state lives: the project, its result, its figures and the selection."""
 
+import threading
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +10,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from acpgui import methods
-from acpgui.gui.jobs import Jobs
+from acpgui.gui.jobs import Job, Jobs
+from acpgui.methods.method import Learned
 from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
 from acpgui.model.figure import Figure
@@ -52,6 +54,8 @@ class Document(QObject):
         self.shown_figures = list(MAIN_FIGURES)
         self.selection: Mask = np.zeros(0, dtype=bool)
         self._fitted: Result | None = None  # before any axis is flipped
+        self._interim = False  # the result is a glimpse of a training
+        self.learned: dict[str, Learned] = {}
         self._recent: deque[Result] = deque(maxlen=_REMEMBERED_RESULTS)
         self._awaiting_findings: Result | None = None
         self._drawn_from: dict[str, Result] = {}
@@ -70,7 +74,7 @@ class Document(QObject):
     @property
     def is_current(self) -> bool:
         """Whether there is a result, and it answers the project as it now stands."""
-        return self.result is not None and self._answers(self.result)
+        return self.result is not None and self._answers(self.result) and not self._interim
 
     @property
     def has_unsaved_cells(self) -> bool:
@@ -80,6 +84,7 @@ class Document(QObject):
         self._drop_edits()
         self.history, self._seen = History(project), None
         self.exported_data = None
+        self.learned = {}
         self._recent.clear()
         self._drawn_from.clear()
         self._follow()
@@ -96,6 +101,15 @@ class Document(QObject):
         except InputError as error:
             self.problem.emit(error.message)
             self.projectChanged.emit()  # widgets go back to what stands
+
+    def amend(self, title: Message, change: Edit) -> None:
+        """Continues the last edit if it has this very title, so that a whole drag is undone at once."""
+        assert self.history is not None
+        if self.history.undoable is not title or self._waiting_edits:
+            self.edit(title, change)
+        else:
+            self.history.current = change(self.project)
+            self._follow()
 
     def restyle(self, title: Message, **changes: Any) -> None:
         self.edit(title, lambda project: project.restyled(**changes))
@@ -121,9 +135,37 @@ class Document(QObject):
             self.jobs.drop("fit")
             self._show(known)
             return
-        work = partial(methods.run, self.project.dataset, self.project.analysis)
+        stop = threading.Event()
+
+        def glimpse(result: Result, job: Job) -> None:
+            job.title, job.finish = Message("Training…"), stop.set
+            if not self._is_drawing:  # a map that is always replaced would never appear
+                self._show(result, interim=True)
+
+        work = partial(
+            methods.run,
+            self.project.dataset,
+            self.project.analysis,
+            learned=self.learned,
+            show=lambda result: self.jobs.relay(partial(glimpse, result)),
+            stopped=stop.is_set,
+        )
         self.jobs.start("fit", Message("Computing…"), work, self._remember, self._fail, self._give_up)
         self.resultChanged.emit()
+
+    def relearn(self, fingerprint: str) -> None:
+        self.learned.pop(fingerprint, None)
+        self._recent.clear()
+        self._interim = True
+        self.refit()
+
+    @property
+    def is_busy(self) -> bool:
+        return "fit" in self.jobs.running or self._is_drawing
+
+    @property
+    def _is_drawing(self) -> bool:
+        return any(("draw", slot) in self.jobs.running for slot in range(len(self.shown_figures)))
 
     def _answers(self, result: Result) -> bool:
         return result.dataset is self.project.dataset and result.analysis is self.project.analysis
@@ -178,7 +220,7 @@ class Document(QObject):
         if before is None or before.dataset is not project.dataset or before.analysis is not project.analysis:
             self.refit()
         elif before.style.flipped != project.style.flipped:
-            self._show(self._fitted)
+            self._show(self._fitted, self._interim)
         elif before.style is not project.style:
             self._draw()
 
@@ -194,10 +236,10 @@ class Document(QObject):
         self.cancelled = True
         self._fail(Message("The analysis was cancelled."))
 
-    def _show(self, fitted: Result | None) -> None:
-        self._fitted = fitted
+    def _show(self, fitted: Result | None, interim: bool = False) -> None:
+        self._fitted, self._interim = fitted, interim
         self.result = fitted and fitted.flipped(self.project.style.flipped)
-        self.findings, self._awaiting_findings = Findings(), fitted
+        self.findings, self._awaiting_findings = Findings(), None if interim else fitted
         self.jobs.drop("findings")
         self._draw()
         self.resultChanged.emit()
@@ -210,7 +252,7 @@ class Document(QObject):
     def _draw(self) -> None:
         """Each panel has its own lane, so a slow figure never delays the map."""
         result, style = self.result, self.project.style
-        keys = available_figures(result) if result else []
+        keys = available_figures(result) if result else {}
         for slot, key in enumerate(self.shown_figures):
             if result is None or key not in keys:
                 self.jobs.drop(("draw", slot))
@@ -239,7 +281,8 @@ class Document(QObject):
         if figure is not None:
             self.figures[key] = figure
         self.figuresChanged.emit()
-        drawing = any(("draw", slot) in self.jobs.running for slot in range(len(self.shown_figures)))
-        if not drawing and (result := self._awaiting_findings) is not None:  # they come last, to delay no figure
+        if (
+            not self._is_drawing and (result := self._awaiting_findings) is not None
+        ):  # they come last, to delay no figure
             self._awaiting_findings = None
             self.jobs.start("findings", None, lambda _tick: result.findings, self._found)

@@ -12,7 +12,7 @@ from acpgui.gui.document import Document
 from acpgui.gui.figure_view import FigureView, Tool
 from acpgui.gui.look import add_entry, combo_box, fill_combo_box, popup_menu, text_button, tip, tool_button
 from acpgui.gui.panel import Panel
-from acpgui.methods.method import MOST_CLUSTERS
+from acpgui.methods.options import MOST_CLUSTERS
 from acpgui.model.figure import Bars, Figure, Points, Subject
 from acpgui.model.messages import Message, Plural, tr
 from acpgui.model.style import LabelKey
@@ -108,10 +108,10 @@ class FigurePanel(Panel):
 
     def _refresh(self) -> None:
         document, figure = self._document, self.figure
-        keys = available_figures(document.result) if document.result else []
+        keys = available_figures(document.result) if document.result else {}
         fill_combo_box(
             self.chooser,
-            [(key, kind.title) for key, kind in FIGURES.items() if key in keys or key == self.key],
+            [(key, keys.get(key, kinds[-1]).title) for key, kinds in FIGURES.items() if key in keys or key == self.key],
             self.key,
         )
         self.view.setAccessibleName(self.chooser.currentText())
@@ -147,7 +147,7 @@ class FigurePanel(Panel):
         subject, position = target
         if subject is Subject.ROW:
             self._select(np.array([position]), modifiers)
-        elif subject is Subject.AXIS:
+        elif subject is Subject.AXIS and document.is_current:
             menus.set_option(document, "axes", position + 1)
         elif subject is Subject.VARIABLE and document.result is not None:
             name = document.project.dataset.columns[position].name

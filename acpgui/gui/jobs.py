@@ -25,6 +25,10 @@ class Job:
     failed: Callable[[Message], object]
     cancelled: Callable[[], object] | None
     progress: Progress = field(default_factory=Progress)
+    finish: Callable[[], object] | None = None  # ends it early, keeping what it has found
+
+
+_own_job: contextvars.ContextVar[Job] = contextvars.ContextVar("job")
 
 
 class Jobs(QObject):
@@ -56,6 +60,11 @@ class Jobs(QObject):
         thread.start()
         self.changed.emit()
 
+    def relay(self, call: Callable[[Job], object]) -> None:
+        """From within some work: calls this on the UI thread, unless the job has been dropped by then."""
+        job = _own_job.get()
+        self._ended.emit(lambda: job in self.running.values() and call(job))
+
     def drop(self, lane: object) -> None:
         if (job := self.running.pop(lane, None)) is not None:
             job.progress.cancelled = True
@@ -78,6 +87,7 @@ class Jobs(QObject):
     def _run(self, lane: object, job: Job, work: Callable[[Tick], object]) -> None:
         value, problem = None, None
         ambient_tick.set(job.progress.tick)
+        _own_job.set(job)
         try:
             value = work(job.progress.tick)
         except Cancelled:

@@ -13,7 +13,6 @@ from acpgui.gui.commands import Command, Entry, Needs, Submenu
 from acpgui.gui.dialogs.filtering import FilterDialog, categories
 from acpgui.gui.dialogs.recoding import MissingValuesDialog
 from acpgui.gui.look import add_entry
-from acpgui.methods import METHODS
 from acpgui.model.examples import EXAMPLES
 from acpgui.model.messages import Message, tr
 from acpgui.model.vocabulary import RowRole
@@ -142,13 +141,6 @@ def _edit(window: "MainWindow") -> list[Entry]:
 def _analysis(window: "MainWindow") -> list[Entry]:
     document = window.document
 
-    def methods(menu: QMenu) -> None:
-        box = window.toolbar.method
-        for index, variant in enumerate(variant for method in METHODS.values() for variant in method.variants):
-            add_entry(
-                menu, variant.title, partial(box.activated.emit, index), index == box.currentIndex(), variant.summary
-            )
-
     def filter_rows() -> None:
         if categories(document):
             FilterDialog(window, document).open()
@@ -160,11 +152,13 @@ def _analysis(window: "MainWindow") -> list[Entry]:
         document.edit(Message("Change the role of rows"), partial(edits.set_row_role, rows=rows, role=RowRole.ACTIVE))
 
     return [
-        Submenu(tr("&Method"), methods),
+        Submenu(tr("&Method"), lambda menu: window.toolbar.method.fill_menu(menu)),
         Submenu(tr("A&xes"), lambda menu: menus.add_axis_entries(menu, document), Needs.RESULT),
         None,
         Command("filter", tr("&Filter rows by category…"), filter_rows),
         Command("restore", tr("Make &all rows active"), restore_rows),
+        None,
+        Command("image", tr("Compress an &image…"), window.opening.choose_image, Needs.NOTHING),
         None,
         Command("cancel", tr("&Cancel the work in progress"), document.jobs.cancel, Needs.NOTHING, "Ctrl+."),
     ]

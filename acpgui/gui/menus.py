@@ -1,7 +1,6 @@
 """The menu entries for columns, selected rows and axes, which several widgets offer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,10 +12,8 @@ from acpgui.gui.dialogs.prompts import ask_text
 from acpgui.gui.dialogs.recoding import MissingValuesDialog
 from acpgui.gui.document import Document
 from acpgui.gui.look import add_entry
-from acpgui.model.analysis import possible_roles
 from acpgui.model.dataset import plain_number
 from acpgui.model.messages import Message, tr
-from acpgui.model.result import axis_name
 from acpgui.model.vocabulary import KIND_TITLES, ROLE_EXPLANATIONS, ROLE_TITLES, TRANSFORM_TITLES, Kind, Role, RowRole
 from acpgui.project import edits
 
@@ -24,12 +21,7 @@ from acpgui.project import edits
 def set_option(document: Document, name: str, value: Any) -> None:
     analysis = document.project.analysis
     if name not in analysis.settings or analysis.settings[name] != value:
-        document.edit(
-            Message("Change an option"),
-            lambda project: project.analysed(
-                replace(project.analysis, settings={**project.analysis.settings, name: value})
-            ),
-        )
+        document.edit(Message("Change an option"), partial(edits.set_option, name=name, value=value))
 
 
 def set_role(document: Document, positions: Sequence[int], role: Role) -> None:
@@ -55,7 +47,11 @@ def _window(menu: QMenu) -> QWidget:
 def add_role_entries(menu: QMenu, document: Document, positions: Sequence[int]) -> None:
     project = document.project
     for role in Role:
-        able = [position for position in positions if role in possible_roles(project.dataset.columns[position])]
+        able = [
+            position
+            for position in positions
+            if role in project.analysis.possible_roles(project.dataset.columns[position])
+        ]
         if able and (len(positions) == 1 or role not in (Role.LABEL, Role.WEIGHT)):
             held = all(project.analysis.roles[position] is role for position in positions)
             add_entry(menu, ROLE_TITLES[role], partial(set_role, document, able, role), held, ROLE_EXPLANATIONS[role])
@@ -128,8 +124,9 @@ def add_row_entries(menu: QMenu, document: Document) -> None:
 
 
 def add_axis_entries(menu: QMenu, document: Document) -> None:
-    if document.result is None:
+    if document.result is None or not document.result.signed:
         return
+    titles = document.result.axis_names
     window, style = _window(menu), document.project.style
 
     def name(axis: int, text: str) -> None:
@@ -138,10 +135,10 @@ def add_axis_entries(menu: QMenu, document: Document) -> None:
     axes = [axis for axis in style.plane(document.result.axes) if axis < document.result.axes]
     for axis in axes:
         flip = partial(document.restyle, Message("Flip an axis"), flipped=style.flipped ^ {axis})
-        add_entry(menu, tr("Flip {axis}", axis=axis_name(axis)), flip, axis in style.flipped)
+        add_entry(menu, tr("Flip {axis}", axis=titles[axis]), flip, axis in style.flipped)
     for axis in axes:
-        question = tr("What {axis} stands for:", axis=axis_name(axis))
+        question = tr("What {axis} stands for:", axis=titles[axis])
         ask = partial(
             ask_text, window, tr("Name an axis"), question, style.axis_names.get(axis, ""), partial(name, axis)
         )
-        add_entry(menu, tr("Name {axis}…", axis=axis_name(axis)), ask)
+        add_entry(menu, tr("Name {axis}…", axis=titles[axis]), ask)

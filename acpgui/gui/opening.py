@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QWidget
 
 from acpgui.gui import preferences
 from acpgui.gui.banner import Banner
-from acpgui.gui.dialogs.prompts import ask_table_file, confirm
+from acpgui.gui.dialogs.prompts import IMAGE_ENDINGS, ask_image_file, ask_table_file, confirm
 from acpgui.gui.dialogs.reading import ReadingDialog
 from acpgui.gui.document import Document
 from acpgui.model.dataset import Dataset
 from acpgui.model.examples import Example
 from acpgui.model.messages import Message, tr
-from acpgui.model.notices import Remedy
+from acpgui.model.notices import Relearn, Remedy
 from acpgui.model.source import Reading
 from acpgui.project import edits, merging
 from acpgui.project.project import Project
@@ -46,6 +46,14 @@ class Opening:
     def choose_file(self) -> None:
         ask_table_file(self._window, tr("Open"), preferences.usual_folder(), self.open)
 
+    def choose_image(self) -> None:
+        ask_image_file(self._window, preferences.usual_folder(), self.open_image)
+
+    def open_image(self, path: Path) -> None:
+        from acpgui.gui.dialogs.image import ImageDialog
+
+        ImageDialog(self._window, path).show()
+
     def paste(self) -> None:
         if (origin := origin_in(QGuiApplication.clipboard().mimeData())) is None:
             self._document.problem.emit(Message("The clipboard holds no table. Copy a block of cells first."))
@@ -58,6 +66,9 @@ class Opening:
     def open(self, origin: Origin, reading: Reading | None = None, example: Example | None = None) -> None:
         """The open work is replaced only once the new table has been read."""
         origin = origin.absolute() if isinstance(origin, Path) else origin
+        if isinstance(origin, Path) and origin.suffix.lower() in IMAGE_ENDINGS:
+            self.open_image(origin)
+            return
 
         def opened(dataset: Dataset) -> None:
             if isinstance(origin, Path) and example is None:
@@ -121,6 +132,8 @@ class Opening:
     def apply_remedy(self, remedy: Remedy) -> None:
         if isinstance(remedy.change, Reading):
             self.reload(remedy.change)
+        elif isinstance(remedy.change, Relearn):
+            self._document.relearn(remedy.change.fingerprint)
         else:
             self._document.edit(remedy.title, partial(edits.apply_remedy, change=remedy.change), slow=True)
 

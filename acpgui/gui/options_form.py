@@ -1,14 +1,15 @@
 """A form made from declared options."""
 
+import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from acpgui.gui.look import combo_box, fill_combo_box, plain_label, tip
 from acpgui.model.errors import InputError
-from acpgui.model.messages import Text, tr
+from acpgui.model.messages import Text, number, tr
 from acpgui.model.options import Option, Settings
 from acpgui.project.edits import typed_number
 
@@ -38,6 +39,10 @@ class OptionsForm(QWidget):
                 label.setToolTip(field.toolTip())
                 self._form.addRow(label, field)
 
+    def add_below(self, name: str, widget: QWidget) -> None:
+        row = cast(tuple[int, object], self._form.getWidgetPosition(self.fields[name]))[0]
+        self._form.insertRow(row + 1, widget)
+
     def show_settings(
         self,
         settings: Settings,
@@ -55,22 +60,23 @@ class OptionsForm(QWidget):
             else:
                 automatic = tr(
                     "Automatic ({value})",
-                    value=entries.get(found, f"{found:.4g}" if isinstance(found, float) else found),
+                    value=entries.get(found, number(found, ".4g") if isinstance(found, float) else found),
                 )
             with QSignalBlocker(field):
                 if isinstance(field, QComboBox):
-                    fill_combo_box(field, [*[(None, automatic)] * (option.default is None), *entries.items()], value)
+                    optional = option.default is None and not option.names_a_column
+                    fill_combo_box(field, [*[(None, automatic)] * optional, *entries.items()], value)
                 elif isinstance(field, QCheckBox):
                     field.setChecked(value)
                 elif isinstance(field, QSpinBox):
                     field.setSpecialValueText(automatic if option.default is None else "")
                     field.setValue(field.minimum() if value is None else value)
                 elif isinstance(field, QLineEdit) and not field.isModified():
-                    field.setText("" if value is None else f"{value:.12g}" if isinstance(value, float | int) else value)
+                    field.setText(_typed_form(value))
                     field.setPlaceholderText(automatic if option.default is None else "")
 
     def _field(self, option: Option) -> QWidget:
-        if option.choices:
+        if option.choices or option.names_a_column:
             box = combo_box(option.title, characters=8)
             box.activated.connect(lambda: self.changed.emit(option.name, box.currentData()))
             return box
@@ -94,7 +100,15 @@ class OptionsForm(QWidget):
         line.setModified(False)
         text = line.text().strip()
         try:
-            typed = text if option.type is str else typed_number(text)
+            typed: Any = text if option.type in (str, tuple) else typed_number(text)
+            if option.type is tuple:
+                typed = [int(each) if each.isdecimal() else each for each in re.split(r"[\s,;x×-]+", text) if each]
             self.changed.emit(option.name, option.checked(typed) if text else option.default)
         except InputError as error:
             self.refused.emit(error.message)
+
+
+def _typed_form(value: Any) -> str:
+    if isinstance(value, tuple | list):
+        return " ".join(map(str, value))
+    return "" if value is None else number(value, ".12g") if isinstance(value, float | int) else value

@@ -1,6 +1,7 @@
 """The tabs on the left: the variables with the method's options, and the style of the figures."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from PySide6.QtWidgets import QFrame, QScrollArea, QTabWidget, QVBoxLayout, QWidget
@@ -9,14 +10,17 @@ from acpgui.gui import menus
 from acpgui.gui.document import Document
 from acpgui.gui.look import plain_label
 from acpgui.gui.options_form import OptionsForm
+from acpgui.gui.preview_slider import PreviewSlider
 from acpgui.gui.variables import VariablesPanel
 from acpgui.methods import METHODS
+from acpgui.methods.method import Method
 from acpgui.model.messages import Message, Text, tr
 from acpgui.model.style import NOTHING, STYLE_OPTIONS
 from acpgui.model.vocabulary import Kind
 from acpgui.views.encoding import encodable
 
 _ON_THE_TOOLBAR = ("x_axis", "y_axis", "colour")
+_MOST_LISTED = 2000
 _COLUMN_CHOICES = {"marker_size": (Kind.NUMERIC,), "marker_shape": (Kind.CATEGORICAL,)}
 
 
@@ -35,14 +39,7 @@ class SidePanel(QTabWidget):
         more = QWidget()
         rest = QVBoxLayout(more)
         rest.setContentsMargins(6, 6, 6, 6)
-        for key, method in METHODS.items():
-            # What tells a method's variants apart is chosen in the list of methods.
-            free = [option for option in method.options if option.name not in method.variants[0].settings]
-            for forms, layout, advanced in ((self.method_forms, column, False), (self.advanced_forms, rest, True)):
-                forms[key] = self._added(
-                    layout, OptionsForm([option for option in free if option.advanced == advanced])
-                )
-                forms[key].changed.connect(lambda name, value: menus.set_option(document, name, value))
+        self._columns = column, rest
         rest.addStretch()
         self.addTab(analysis, tr("Variables"))
 
@@ -75,19 +72,38 @@ class SidePanel(QTabWidget):
         document.projectChanged.connect(self._refresh)
         document.resultChanged.connect(self._refresh)
 
-    def _added(self, column: QVBoxLayout, form: OptionsForm) -> OptionsForm:
+    def _add_forms(self, method: Method) -> None:
+        # What tells a method's variants apart is chosen in the list of methods.
+        free = [option for option in method.options if option.name not in method.variants[0].settings]
+        for forms, advanced in ((self.method_forms, False), (self.advanced_forms, True)):
+            form = forms[method.key] = OptionsForm([option for option in free if option.advanced == advanced])
+            form.changed.connect(lambda name, value: menus.set_option(self._document, name, value))
+            self._added(self._columns[advanced], form, 0 if advanced else -1)
+            for option in (option for option in form.options if option.slider):
+                form.add_below(option.name, PreviewSlider(self._document, option))
+
+    def _added(self, column: QVBoxLayout, form: OptionsForm, place: int = -1) -> OptionsForm:
         form.refused.connect(self._document.problem)
         form.refused.connect(self._refresh)
-        column.addWidget(form)
+        column.insertWidget(place, form)
         return form
 
     def _refresh(self) -> None:
         project, result = self._document.project, self._document.result
         chosen = result.chosen if result and self._document.is_current else {}
+        if project.analysis.method not in self.method_forms:
+            self._add_forms(METHODS[project.analysis.method])
+        numeric = (column.name for column in project.dataset.columns if column.kind is Kind.NUMERIC)
+        options = METHODS[project.analysis.method].options
+        columns = {
+            option.name: {name: name for name in islice(numeric, _MOST_LISTED)}
+            for option in options
+            if option.names_a_column
+        }
         for key, form in (*self.method_forms.items(), *self.advanced_forms.items()):
             form.setVisible(key == project.analysis.method)
             if key == project.analysis.method:
-                form.show_settings(project.analysis.settings, chosen)
+                form.show_settings(project.analysis.settings, chosen, columns)
         choices: dict[str, dict[Any, Text]] = {
             name: encodable(result, kinds) for name, kinds in _COLUMN_CHOICES.items()
         }

@@ -5,7 +5,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from acpgui.gui.document import Document
-from acpgui.gui.look import plain_label, text_button
+from acpgui.gui.look import plain_label, text_button, tip
 from acpgui.model.messages import Message, Plural, tr
 
 _POLL_MS = 120  # work that ends sooner shows no progress bar
@@ -18,11 +18,13 @@ class StatusBar(QStatusBar):
         self._document = document
         self.counts, self.activity, self.progress = plain_label(), plain_label(), QProgressBar()
         self.cancel = text_button(tr("Cancel"), document.jobs.cancel)
+        self.stop = text_button(tr("Stop"), self._finish)
+        self.stop.setToolTip(tip(tr("Stop training, and keep the best weights so far.")))
         self.progress.setFixedSize(160, 14)
         self.progress.setTextVisible(False)
         self.counts.setContentsMargins(6, 0, 0, 0)
         self.addWidget(self.counts)
-        for widget in (self.activity, self.progress, self.cancel):
+        for widget in (self.activity, self.progress, self.stop, self.cancel):
             self.addPermanentWidget(widget)
         self.setMinimumHeight(self.cancel.sizeHint().height() + 6)
         self._poll = QTimer(self, interval=_POLL_MS)
@@ -36,6 +38,11 @@ class StatusBar(QStatusBar):
     def _inform(self, message: Message) -> None:
         self.showMessage(str(message), _MESSAGE_MS)
 
+    def _finish(self) -> None:
+        for job in self._document.jobs.running.values():
+            if job.finish is not None:
+                job.finish()
+
     def _follow_jobs(self) -> None:
         if not any(job.title for job in self._document.jobs.running.values()):
             self._poll.stop()
@@ -47,6 +54,7 @@ class StatusBar(QStatusBar):
         job = next((job for job in self._document.jobs.running.values() if job.title), None)
         for widget in (self.activity, self.progress, self.cancel):
             widget.setVisible(job is not None)
+        self.stop.setVisible(any(each.finish for each in self._document.jobs.running.values()))
         if job is not None:
             self.activity.setText(str(job.title))
             self.progress.setRange(0, 100 if job.progress.done else 0)

@@ -1,7 +1,6 @@
 """The toolbar: the choices made most often."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -10,16 +9,13 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSizePolicy, QToolBar
 
 from acpgui.gui.document import Document
 from acpgui.gui.look import combo_box, fill_combo_box, icon, plain_label, tip
-from acpgui.methods import METHODS
+from acpgui.gui.method_box import MethodBox
 from acpgui.model.messages import Message, quoted, tr
 from acpgui.model.style import NOTHING
 from acpgui.model.vocabulary import Kind
-from acpgui.project.project import Project
 from acpgui.project.search import find_columns, find_rows
 from acpgui.stats.arrays import Mask
 from acpgui.views.encoding import chosen_colour, encodable
-
-_VARIANTS = [(method, variant) for method in METHODS.values() for variant in method.variants]
 
 
 class Toolbar(QToolBar):
@@ -45,7 +41,7 @@ class Toolbar(QToolBar):
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self.addSeparator()
 
-        self.method, self.colour = combo_box(tr("Method")), combo_box(tr("Colour"), characters=13)
+        self.method, self.colour = MethodBox(document), combo_box(tr("Colour"), characters=13)
         self.axes = combo_box(tr("Horizontal axis"), 2), combo_box(tr("Vertical axis"), 2)
         for title, box in (
             (tr("Method"), self.method),
@@ -74,9 +70,6 @@ class Toolbar(QToolBar):
         self.search.setMaximumWidth(200)
         self.addWidget(self.search)
 
-        self.method.activated.connect(
-            lambda index: document.edit(Message("Change the method"), partial(_with_variant, index))
-        )
         self.colour.activated.connect(lambda: document.restyle(Message("Colour"), colour=self.colour.currentData()))
         for side, box in enumerate(self.axes):
             box.activated.connect(partial(self._choose_axis, side))
@@ -86,18 +79,12 @@ class Toolbar(QToolBar):
 
     def _refresh(self) -> None:
         project, result = self._document.project, self._document.result
-        current = METHODS[project.analysis.method].variant(project.analysis.settings)
-        entries = [(index, variant.title) for index, (_, variant) in enumerate(_VARIANTS)]
-        fill_combo_box(self.method, entries, [variant for _, variant in _VARIANTS].index(current))
-        for index, (_, variant) in enumerate(_VARIANTS):
-            self.method.setItemData(index, tip(variant.summary), Qt.ItemDataRole.ToolTipRole)
-        self.method.setToolTip(tip(current.summary))
         self.ellipses.setChecked(project.style.outline in ("ellipse", "confidence"))
         if self._document.history and not (
             self._document.history.undoable or self._document.history.redoable or result
         ):
             self.search.clear()  # another table was opened
-        count = result.axes if result else 0
+        count = result.axes if result and result.signed else 0
         for box, axis in zip(self.axes, project.style.plane(count), strict=True):
             fill_combo_box(box, [(each, str(each + 1)) for each in range(count)], axis)
             box.setEnabled(count > 1)
@@ -127,14 +114,3 @@ class Toolbar(QToolBar):
 
         if text.strip():
             document.jobs.start("find", Message("Searching…"), partial(find_rows, project, text), found)
-
-
-def _with_variant(index: int, project: Project) -> Project:
-    """Switches method, keeping the settings that both have."""
-    (method, variant), analysis = _VARIANTS[index], project.analysis
-    if method.key == analysis.method and method.variant(analysis.settings) is variant:
-        return project
-    kept = {
-        option.name: analysis.settings[option.name] for option in method.options if option.name in analysis.settings
-    }
-    return project.analysed(replace(analysis, method=method.key, settings=kept | dict(variant.settings)))

@@ -6,27 +6,30 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QIcon
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from acpgui.assets import RESOURCES
 from acpgui.gui.look import menu_text, plain_label, tip
-from acpgui.model.examples import EXAMPLES
+from acpgui.methods import METHODS
+from acpgui.model.examples import EXAMPLE_IMAGE, EXAMPLES
 from acpgui.model.messages import Text, tr
 
-_WIDTH = 760
+_WIDTH = 1120
+_CARDS_ACROSS = 4
 
 
 class Card(QPushButton):
-    """A button with a title over a sentence."""
+    """A button with a title and a subject over a sentence."""
 
-    def __init__(self, title: Text, summary: Text, action: Callable[[], object]) -> None:
+    def __init__(self, title: Text, subject: Text, summary: Text, action: Callable[[], object]) -> None:
         super().__init__()
         self.setAccessibleName(str(title))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(7 * self.fontMetrics().height())
+        self.setFixedHeight(5 * self.fontMetrics().height() + 16)
         column = QVBoxLayout(self)
-        column.setContentsMargins(12, 10, 12, 6)
-        for label in (plain_label(title, bold=True), plain_label(summary, wrap=True)):
+        column.setContentsMargins(10, 7, 8, 2)
+        column.setSpacing(1)
+        for label in (plain_label(title, bold=True), plain_label(subject, muted=True), plain_label(summary, wrap=True)):
             label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             column.addWidget(label)
         column.addStretch()
@@ -43,7 +46,7 @@ class Welcome(QWidget):
         page.setMaximumWidth(_WIDTH)
         column = QVBoxLayout(page)
         logo, name = QLabel(), plain_label("acpgui", bold=True)
-        logo.setPixmap(QIcon(str(RESOURCES / "icon.png")).pixmap(72, 72))
+        logo.setPixmap(QIcon(str(RESOURCES / "icon.png")).pixmap(56, 56))
         font = name.font()
         font.setPointSizeF(2.2 * font.pointSizeF())
         name.setFont(font)
@@ -63,24 +66,35 @@ class Welcome(QWidget):
             buttons.addWidget(button)
         buttons.addStretch()
         column.addLayout(buttons)
-        column.addSpacing(28)
-
+        if recent:
+            links = QHBoxLayout()
+            links.addStretch()
+            links.addWidget(plain_label(tr("Recent files"), muted=True))
+            for path in recent[:4]:
+                short = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 200)
+                link = QPushButton(menu_text(short), flat=True)
+                link.setToolTip(tip(str(path)))
+                link.clicked.connect(lambda _checked=False, path=path: self.fileWanted.emit(path))
+                links.addWidget(link)
+            links.addStretch()
+            column.addLayout(links)
+        column.addSpacing(12)
         column.addWidget(plain_label(tr("Examples"), bold=True))
         self.cards = {
-            key: Card(each.title, each.summary, partial(self.exampleWanted.emit, each))
+            key: Card(
+                METHODS[each.method].variants[0].title, each.title, each.summary, partial(self.exampleWanted.emit, each)
+            )
             for key, each in EXAMPLES.items()
         }
-        cards = QHBoxLayout()
-        for card in self.cards.values():
-            cards.addWidget(card, 1)
+        self.cards["image"] = Card(
+            tr("Image compression"),
+            tr("A photograph"),
+            tr("How few principal directions does it take to recognise it?"),
+            partial(self.fileWanted.emit, EXAMPLE_IMAGE),
+        )
+        cards = QGridLayout()
+        for rank, card in enumerate(self.cards.values()):
+            cards.addWidget(card, *divmod(rank, _CARDS_ACROSS))
         column.addLayout(cards)
-        if recent:
-            column.addSpacing(16)
-            column.addWidget(plain_label(tr("Recent files"), bold=True))
-        for path in recent[:4]:
-            link = QPushButton(menu_text(path.name), flat=True)
-            link.setToolTip(tip(str(path)))
-            link.clicked.connect(lambda _checked=False, path=path: self.fileWanted.emit(path))
-            column.addWidget(link, alignment=Qt.AlignmentFlag.AlignLeft)
         column.addStretch(3)
         QHBoxLayout(self).addWidget(page)

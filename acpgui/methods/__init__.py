@@ -1,33 +1,27 @@
 """The analysis methods, one file each, and the one function that runs any of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from functools import partial
 
-from acpgui.methods import kpca, pca
-from acpgui.methods.aids.adequacy import adequacy
+from acpgui.methods import autoencoder, comparison, kpca, pca, ppca, stepwise
 from acpgui.methods.aids.basis import Aid, Basis
-from acpgui.methods.aids.clusters import clusters
-from acpgui.methods.aids.data_summary import data_summary
-from acpgui.methods.aids.outliers import Distances, outliers
-from acpgui.methods.aids.profiles import axis_descriptions, selection_profile
+from acpgui.methods.aids.profiles import selection_profile
 from acpgui.methods.description import describe
-from acpgui.methods.gaps import fill_gaps
-from acpgui.methods.method import Method
+from acpgui.methods.method import Fit, Learned, Method, Watch
 from acpgui.methods.preparation import prepare
 from acpgui.methods.tables import shared_tables
-from acpgui.model.advice import advice
 from acpgui.model.analysis import Analysis
-from acpgui.model.dataset import Dataset
+from acpgui.model.dataset import Dataset, Rows
 from acpgui.model.errors import InputError, not_found
 from acpgui.model.messages import Message, Plural, Text, listing, quoted
 from acpgui.model.notices import Notice
 from acpgui.model.options import settle
 from acpgui.model.progress import stage
 from acpgui.model.result import Findings, Result, Table
-from acpgui.stats.arrays import Tick, no_tick
+from acpgui.stats.arrays import Floats, Tick, no_tick
 from acpgui.stats.decomposition import ScaleError
 
-METHODS = {method.key: method for method in (pca.METHOD, kpca.METHOD)}
+METHODS = {module.METHOD.key: module.METHOD for module in (pca, ppca, kpca, autoencoder, comparison, stepwise)}
 
 
 def find_method(key: str) -> Method:
@@ -36,54 +30,76 @@ def find_method(key: str) -> Method:
     return METHODS[key]
 
 
-def run(dataset: Dataset, analysis: Analysis, tick: Tick = no_tick) -> Result:
+def run(
+    dataset: Dataset,
+    analysis: Analysis,
+    tick: Tick = no_tick,
+    *,
+    learned: MutableMapping[str, Learned] | None = None,
+    show: Callable[[Result], None] | None = None,
+    stopped: Callable[[], bool] = lambda: False,
+) -> Result:
+    """The last three serve methods that train: see `Watch`."""
     method = find_method(analysis.method)
     settings = settle(method.options, analysis.settings)
-    table = prepare(dataset, analysis, settings["missing"])
-    imputing = 0.7 if table.gaps and settings["missing"] == "impute" else 0
+    gaps = settings.get("missing") == "impute" and any(column.missing for column in dataset.columns)
+    table = None
     try:
-        table = fill_gaps(table, settings, stage(tick, 0, imputing))
-        fit = method.fit(table, settings, stage(tick, imputing, 1))
+        table = method.prepare(dataset, analysis, settings, stage(tick, 0, 0.5 * gaps))
+
+        def show_fit(fit: Fit) -> None:
+            assert show is not None and table is not None
+            show(_result(method, Basis(dataset, analysis, table, fit, {**settings, "clusters": 0})))
+
+        watch = Watch(stage(tick, 0.5 * gaps, 1), show and show_fit, stopped, {} if learned is None else learned)
+        fit = method.fit(table, settings, watch)
     except ScaleError as error:
-        name = quoted(table.titles[error.column])
+        table = table or prepare(dataset, analysis, "mean")
+        name = quoted(
+            table.target[0] if table.target and error.column == len(table.titles) else table.titles[error.column]
+        )
         raise InputError(
             Message("The values of {name} are too large or too small to compute with. Change its unit.", name=name)
         ) from error
+    return _result(method, Basis(dataset, analysis, fit.completed or table, fit, settings))
 
-    basis = Basis(dataset, analysis, table, fit, settings)
-    outputs, distances = shared_tables(dataset, analysis, table, fit), Distances(basis)
-    placed = (
-        outputs["supplementary_row_coordinates"].values if len(table.sample.supplementary_rows) else fit.coordinates[:0]
-    )
-    aids = [
-        axis_descriptions(basis),
-        clusters(basis, placed),
-        outliers(distances),
-        *(aid(basis) for aid in fit.aids),
-        adequacy(basis),
-        data_summary(basis),
-    ]
+
+def _result(method: Method, basis: Basis) -> Result:
+    dataset, analysis, table, fit = basis.dataset, basis.analysis, basis.table, basis.fit
+    aids = [aid(basis) for aid in fit.aids]
+    outputs = {key: output for aid in aids for key, output in aid.leading.items()} | shared_tables(basis)
     outputs |= {key: output for aid in aids for key, output in aid.tables.items()}
-    notices = [*dataset.notices, *advice(dataset, analysis.roles), *table.notices, *fit.notices]
-    notices += [notice for aid in aids for notice in aid.notices]
-    if basis.kept < analysis.settings.get("axes", 0):
-        notices.append(
-            Notice(Plural("This table has only {count} axis.", "This table has only {count} axes.", basis.kept))
-        )
-    chosen = {**fit.chosen, **({"impute_axes": table.impute_axes} if imputing else {})}
-    settings = {**settings, "axes": basis.kept, **chosen}
+    notices = [*dataset.notices, *table.notices, *fit.notices, *(notice for aid in aids for notice in aid.notices)]
+    chosen = {**table.chosen, **fit.chosen}
+    if "axes" not in chosen and basis.kept < (analysis.settings.get("axes") or 0):
+        message = Plural("This table has only {count} axis.", "This table has only {count} axes.", basis.kept)
+        notices.append(Notice(message))
+    settings = {**basis.settings, "axes": basis.kept, **chosen}
+    spectrum = fit.spectrum
+    shares = 100 * spectrum.eigenvalues[: basis.kept] / spectrum.inertia if spectrum else None
+
+    def project(rows: Rows) -> Floats:
+        return fit.project(table.complete(rows))[0]
+
+    def rebuild(rows: Rows) -> Floats:
+        assert fit.rebuild is not None
+        return fit.rebuild(project(rows))
+
     return Result(
         dataset,
         analysis,
         table.sample,
         method.variant(settings).title,
         describe(dataset, analysis, table.sample, method, settings, fit.conventions),
+        basis.axis_names,
+        shares if fit.shares is None else fit.shares,
         outputs,
         chosen,
         notices,
         find=partial(_findings, aids, outputs),
-        project=lambda lookup: fit.project(table.complete(lookup))[0],
-        profile=partial(selection_profile, distances),
+        project=project,
+        rebuild=rebuild if fit.rebuild else None,
+        profile=partial(selection_profile, basis, next((aid.shares for aid in aids if aid.shares), None)),
         derived={name: column for aid in aids for name, column in aid.derived.items()},
     )
 
@@ -99,4 +115,5 @@ def _findings(aids: Sequence[Aid], outputs: Mapping[str, Table]) -> Findings:
         notices.append(
             Notice(Message("Left out of exports, because {reason}: {tables}.", reason=reason, tables=tables))
         )
-    return Findings({key: value for each in found for key, value in each.values.items()}, notices)
+    values = {key: value for each in found for key, value in each.values.items()}
+    return Findings(values, notices, [remark for each in found for remark in each.remarks])

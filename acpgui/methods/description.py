@@ -56,7 +56,7 @@ def describe(
         (Message("Active rows"), Message("{count:,}", count=len(sample.active_rows))),
         (Message("Supplementary rows"), rows(sample.supplementary_rows)),
         (Message("Rows left out"), rows(sample.rows_left_out(len(dataset)))),
-        (Message("Active variables"), columns(sample.active_columns)),
+        (Message("Active variables"), columns(sorted([*sample.active_columns, *sample.active_categories]))),
         (Message("Supplementary variables"), columns(sample.supplementary_variables)),
         (Message("Supplementary categories"), columns(sample.supplementary_categories)),
         (Message("Row weights"), Joined(", ", weights) if weights else Message("Equal")),

@@ -6,7 +6,10 @@ from functools import cache
 
 import numpy as np
 
-from acpgui.methods.preparation import ActiveTable
+from acpgui.methods.active_table import ActiveTable
+from acpgui.methods.preparation import prepare
+from acpgui.model.analysis import Analysis
+from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, Plural, names
 from acpgui.model.notices import Notice
@@ -16,9 +19,15 @@ from acpgui.stats.arrays import Floats, Tick
 from acpgui.stats.imputation import Imputation, Imputer
 
 
+def complete_table(
+    dataset: Dataset, analysis: Analysis, settings: Settings, tick: Tick, fewest: int = 2
+) -> ActiveTable:
+    return fill_gaps(prepare(dataset, analysis, settings["missing"], fewest), settings, tick)
+
+
 def fill_gaps(table: ActiveTable, settings: Settings, tick: Tick) -> ActiveTable:
     """`table` comes with its gaps at their column's mean, which is where imputation starts."""
-    imputing, notices = settings["missing"] == "impute", list[Notice]()
+    imputing, notices = settings["missing"] == "impute" and len(table.titles) > 1, list[Notice]()
     terms = Imputation(table.unequal_weights, table.size, not settings.get("covariance", False), tick)
 
     def impute(cells: Floats) -> Imputer:
@@ -37,17 +46,32 @@ def fill_gaps(table: ActiveTable, settings: Settings, tick: Tick) -> ActiveTable
 
     if imputing and not table.gaps:  # only other rows may need it
         terms = replace(terms, tick=lambda _done: None)
-        return replace(table, imputer=cache(lambda: impute(np.array(table.columns))))
+        late = cache(lambda: impute(np.array(table.columns)))
+        return replace(table, fill=lambda rows: late().fill(rows))
     if imputing:
         cells = np.asarray(table.columns)
         imputer = impute(cells)
-        table = replace(table, columns=cells, imputer=lambda: imputer, impute_axes=len(imputer.shrinkage))
+        table = replace(table, columns=cells, fill=imputer.fill, impute_axes=len(imputer.shrinkage))
+        table = replace(table, chosen={"impute_axes": table.impute_axes})
         if not imputer.converged:
             notices.append(
                 Notice(
                     Message("The imputation had not settled after 1,000 passes. Try fewer axes for it."), warning=True
                 )
             )
+    how = Message("the column's mean")
+    if table.impute_axes:
+        how = Plural(
+            "regularised iterative PCA on {count} axis", "regularised iterative PCA on {count} axes", table.impute_axes
+        )
+    elif imputing:
+        how = Message("the column's mean, as no axis was used to predict them")
+    table = with_filled_cells(table, how)
+    return replace(table, notices=[*table.notices, *notices])
+
+
+def with_filled_cells(table: ActiveTable, how: Message) -> ActiveTable:
+    """Records the values that now stand in the table's gaps."""
     if not table.gaps:
         return table
     filled = {}
@@ -55,22 +79,12 @@ def fill_gaps(table: ActiveTable, settings: Settings, tick: Tick) -> ActiveTable
         values, observed = table.columns[rank][rows], table.observed(rank)
         outside = (values < np.nanmin(observed)) | (values > np.nanmax(observed))
         filled[table.sample.active_columns[rank]] = Filled(table.sample.active_rows[rows], values, outside)
-    notices[:0] = _notices(table, list(filled.values()), imputing)
+    notices = _notices(table, list(filled.values()), how)
     return replace(table, sample=replace(table.sample, filled=filled), notices=[*table.notices, *notices])
 
 
-def _notices(table: ActiveTable, filled: Sequence[Filled], imputing: bool) -> list[Notice]:
+def _notices(table: ActiveTable, filled: Sequence[Filled], how: Message) -> list[Notice]:
     titles = [table.names[rank] for rank in table.gaps]
-    if table.impute_axes:
-        how: Message = Plural(
-            "regularised iterative PCA on {count} axis", "regularised iterative PCA on {count} axes", table.impute_axes
-        )
-    else:
-        how = (
-            Message("the column's mean, as no axis was used to predict them")
-            if imputing
-            else Message("the column's mean")
-        )
     message = Plural(
         "{count:,} missing cell was imputed by {method}, in {columns}.",
         "{count:,} missing cells were imputed by {method}, in {columns}.",

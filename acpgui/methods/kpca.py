@@ -1,21 +1,36 @@
 """Kernel PCA on standardised columns: exact, or through landmarks on a large table."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
+
 import numpy as np
 
+from acpgui.methods.active_table import ActiveTable
+from acpgui.methods.aids.adequacy import adequacy
+from acpgui.methods.aids.basis import ROW, Aid, Basis
+from acpgui.methods.aids.clusters import clusters
+from acpgui.methods.aids.data_summary import data_summary
+from acpgui.methods.aids.outliers import outliers
+from acpgui.methods.aids.profiles import axis_descriptions
+from acpgui.methods.aids.reconstruction import rebuilding_errors, rebuilt_table
 from acpgui.methods.aids.retention import retention
-from acpgui.methods.method import COMMON_OPTIONS, Fit, Method, Variant
-from acpgui.methods.preparation import ActiveTable
+from acpgui.methods.method import Family, Fit, Method, Spectrum, Variant, Watch
+from acpgui.methods.options import COMMON_OPTIONS
+from acpgui.methods.scaling import SIGNS, STANDARDISED, Scaling, oriented
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Joined, Message
 from acpgui.model.notices import Notice
-from acpgui.model.options import Option, Settings
-from acpgui.model.progress import stage
+from acpgui.model.options import Option, Settings, Slider
+from acpgui.model.progress import checkpoint, stage
+from acpgui.model.result import Table
+from acpgui.stats.alignment import aligned
 from acpgui.stats.arrays import Columns, Floats, Tick
-from acpgui.stats.association import correlations_with_axes
-from acpgui.stats.decomposition import checked_deviations, orientation, weighted_means
 from acpgui.stats.kernel_axes import DegenerateKernelError, KernelAxes, kernel_axes
 from acpgui.stats.kernels import Kernel, default_gamma
 from acpgui.stats.landmarks import eigenvalue_error, landmark_axes
+from acpgui.stats.preimages import learn_preimages
 
 MOST_EXACT_ROWS = 12_000  # the kernel then takes 1.2 GB
 _LANDMARK_COUNTS = (1000, 2000, 4000)
@@ -30,6 +45,10 @@ _FORMULAS = {
     "cosine": "x·y / (‖x‖ ‖y‖)",
     "linear": "x·y",
 }
+_WIDTHS = Slider("default_gamma", (1 / 9, 1 / 3, 1, 3, 9, 27), "gamma_trials")
+_TRIAL_ROWS = 400
+_PREIMAGE_ROWS = 4000
+
 KERNEL = Option(
     "kernel",
     Message("Kernel"),
@@ -53,6 +72,7 @@ GAMMA = Option(
     None,
     bounds=(1e-12, 1e12),
     applies=lambda settings: settings["kernel"] not in ("cosine", "linear"),
+    slider=_WIDTHS,
 )
 DEGREE = Option(
     "degree",
@@ -85,62 +105,95 @@ LANDMARKS = Option(
 )
 
 
-def _fit(table: ActiveTable, settings: Settings, tick: Tick) -> Fit:
-    weights, name = table.sample.weights, settings["kernel"]
-    means = weighted_means(table.columns, table.unequal_weights)
-    with np.errstate(over="ignore", invalid="ignore"):
-        deviations = checked_deviations(
-            np.array([(column - mean) ** 2 @ weights for column, mean in zip(table.columns, means, strict=True)])
-        )
-    if table.column_weights is not None:
-        deviations = deviations / np.sqrt(table.column_weights)
-
-    def standardised(columns: Columns) -> Floats:
-        rows = np.column_stack(list(columns))
-        rows -= means
-        return np.divide(rows, deviations, out=rows)
-
-    rows = standardised(table.columns)
-    gamma = settings["gamma"] or default_gamma(name, rows)
-    kernel = Kernel(name, gamma, settings["degree"], settings["coef0"])
+def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
+    weights, name, scaling = table.sample.weights, settings["kernel"], Scaling.of(table)
+    rows = scaling.rows(table.columns)
+    usual = default_gamma(name, rows)
+    kernel = Kernel(name, settings["gamma"] or usual, settings["degree"], settings["coef0"])
     try:
-        axes, approximation = _find_axes(rows, kernel, weights, settings, tick)
+        axes, approximation = _find_axes(rows, kernel, weights, settings, watch.tick)
     except DegenerateKernelError as error:
         raise InputError(
             Message("With these settings the kernel gives no usable axis. Try another gamma, degree or constant.")
         ) from error
-    correlations = correlations_with_axes(table.columns, axes.coordinates, weights)
-    signs = _signs(correlations, axes.coordinates)
+    signs, tables = oriented(table, axes.coordinates)
+    coordinates, has_width = axes.coordinates * signs, GAMMA.applies(settings)
     # In an indefinite feature space a squared distance can be negative, so a cos² would mean nothing.
     defined = np.nan if axes.negative_inertia else 1.0
 
     def project(columns: Columns) -> tuple[Floats, Floats]:
-        coordinates, distances = axes.mapping.project(standardised(columns))
+        coordinates, distances = axes.mapping.project(scaling.rows(columns))
         return coordinates * signs, distances * defined
 
+    @cache
+    def preimages() -> Callable[[Floats], Floats]:
+        some = table.some_rows(_PREIMAGE_ROWS, settings["seed"])
+        return learn_preimages(
+            coordinates[some], scaling.rows([column[some] for column in table.columns]), weights[some]
+        )
+
+    trials = [partial(_trials, kernel=replace(kernel, gamma=usual), scaling=scaling)] * has_width
     return Fit(
-        axes.eigenvalues,
-        axes.inertia,
-        axes.coordinates * signs,
+        coordinates,
         axes.distances * defined,
-        correlations * signs,
         project,
         conventions=[
             (Message("Kernel formula"), _FORMULAS[name]),
-            (Message("Variables"), Message("Centred and divided by their standard deviation, which divides by n.")),
+            STANDARDISED,
             (
                 Message("Eigenvalues"),
                 Message(
                     "Those of the kernel centred on both sides, over n; percentages are of the positive ones' sum."
                 ),
             ),
-            (Message("Signs"), Message("The correlations of each axis with the variables sum to a positive number.")),
+            SIGNS,
+            (Message("Reconstruction"), Message("Approximate pre-images, by kernel ridge regression on the axes.")),
         ],
-        column_tables={"column_coordinates": correlations * signs, "column_cos2": correlations**2},
-        chosen=approximation | ({"gamma": gamma} if GAMMA.applies(settings) else {}),
+        spectrum=Spectrum(axes.eigenvalues, axes.inertia),
+        tables=tables,
+        chosen=approximation | ({"gamma": kernel.gamma, _WIDTHS.centre: usual} if has_width else {}),
         notices=[*_doubts(axes, weights), *_approximation_notices(approximation)],
-        aids=[retention],
+        aids=[
+            axis_descriptions,
+            clusters,
+            outliers,
+            retention,
+            rebuilt_table,
+            rebuilding_errors,
+            adequacy,
+            data_summary,
+            *trials,
+        ],
+        rebuild=lambda coordinates: scaling.restored(preimages()(coordinates)),
     )
+
+
+def _trials(basis: Basis, kernel: Kernel, scaling: Scaling) -> Aid:
+    """Small maps of a sample of the rows at several widths, each turned to resemble the result's own."""
+    some = basis.table.some_rows(_TRIAL_ROWS, basis.settings["seed"])
+    gammas = [kernel.gamma * factor for factor in _WIDTHS.factors]
+
+    def maps() -> Floats:
+        rows, weights = scaling.rows([column[some] for column in basis.table.columns]), basis.table.sample.weights[some]
+        planes, shown = np.zeros((len(gammas), len(some), 2)), np.zeros((len(some), 2))
+        shown[:, : basis.kept] = basis.fit.coordinates[some, :2]
+        for rank, gamma in enumerate(gammas):
+            with suppress(DegenerateKernelError):
+                found = kernel_axes(rows, replace(kernel, gamma=gamma), 2, weights / weights.sum(), checkpoint)
+                planes[rank, :, : found.coordinates.shape[1]] = found.coordinates
+                planes[rank] = aligned(planes[rank], shown)
+        return np.hstack(list(planes))
+
+    table = Table(
+        Message("Maps at several widths"),
+        Message("The first plane of a sample of the rows, for several values of gamma."),
+        ROW,
+        basis.row_names(some),
+        [Message("γ = {gamma:.3g}, axis {axis}", gamma=gamma, axis=axis) for gamma in gammas for axis in (1, 2)],
+        maps,
+        withheld="",
+    )
+    return Aid({_WIDTHS.previews: table})
 
 
 def _find_axes(
@@ -184,11 +237,6 @@ def _approximation_notices(approximation: dict[str, float]) -> list[Notice]:
     ]
 
 
-def _signs(correlations: Floats, coordinates: Floats) -> Floats:
-    """An axis that no variable correlates with takes its sign from the rows."""
-    return np.where(np.abs(correlations).max(axis=0) > 1e-8, orientation(correlations), orientation(coordinates))
-
-
 def _doubts(axes: KernelAxes, weights: Floats) -> list[Notice]:
     if axes.mapping.kernel.name in ("rbf", "laplacian") and axes.mapping.grand_mean < 1.02 * weights @ weights:
         message = Message("Gamma is so large that each row resembles only itself, and the axes mean nothing. Lower it.")
@@ -207,5 +255,6 @@ METHOD = Method(
     "kpca",
     (Variant(Message("Kernel PCA"), Message("Finds curved structure, such as one group enclosed in another.")),),
     (KERNEL, GAMMA, DEGREE, COEF0, *COMMON_OPTIONS, LANDMARKS),
-    _fit,
+    fit,
+    Family.BEYOND,
 )

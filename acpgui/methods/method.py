@@ -1,94 +1,77 @@
 """What a method declares, and what its fit hands back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from enum import Enum
+from typing import TYPE_CHECKING, Any
 
-from acpgui.methods.preparation import ActiveTable
+from acpgui.methods.active_table import ActiveTable
+from acpgui.methods.gaps import complete_table
+from acpgui.model.analysis import NUMBERS, Analysis
+from acpgui.model.dataset import Dataset
 from acpgui.model.messages import Message, Text
 from acpgui.model.notices import Notice
 from acpgui.model.options import Option, Settings
-from acpgui.stats.arrays import Columns, Floats, Tick
+from acpgui.model.result import axis_name
+from acpgui.model.vocabulary import Kind
+from acpgui.stats.arrays import Columns, Floats, Tick, no_tick
 from acpgui.stats.decomposition import Decomposition
 
 if TYPE_CHECKING:
     from acpgui.methods.aids.basis import Aid, Basis
 
-MOST_CLUSTERS = 50
-AXES = Option(
-    "axes", Message("Axes kept"), Message("How many axes the tables and maps offer."), int, 5, bounds=(1, 1000)
-)
-MISSING = Option(
-    "missing",
-    Message("Missing values"),
-    Message("What is done with the empty cells of the active variables. Imputing predicts them by iterative PCA."),
-    str,
-    "impute",
-    {
-        "impute": Message("Impute"),
-        "mean": Message("Use the mean"),
-        "zero": Message("Use zero"),
-        "drop": Message("Drop the row"),
-    },
-)
-CLUSTERS = Option(
-    "clusters",
-    Message("Clusters"),
-    Message("How many groups of similar individuals to find on the kept axes, from 2 to 50, or auto."),
-    int,
-    0,
-    {0: Message("None"), "auto": Message("Automatic"), **{count: str(count) for count in range(2, MOST_CLUSTERS + 1)}},
-)
-COMMON_OPTIONS = (
-    AXES,
-    MISSING,
-    CLUSTERS,
-    Option(
-        "impute_axes",
-        Message("Axes for imputation"),
-        Message("How many axes predict the missing cells. By default, cross-validation decides."),
-        int,
-        None,
-        bounds=(0, 100),
-        applies=lambda settings: settings.get("missing", "impute") == "impute",
-        advanced=True,
-    ),
-    Option(
-        "seed",
-        Message("Random seed"),
-        Message("Fixes the simulations, so that the same data always gives the same result."),
-        int,
-        0,
-        bounds=(0, 2**31 - 1),
-        advanced=True,
-    ),
-    Option(
-        "thorough",
-        Message("Export slow tables too"),
-        Message("On a large table, also export the bootstrap, the reconstruction and other slow tables."),
-        bool,
-        False,
-        advanced=True,
-    ),
-)
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    eigenvalues: Floats
+    inertia: float  # what the percentages are of
+
+
+# The coordinates of some rows and, where that has a meaning, their squared distances to the centre.
+Placed = tuple[Floats, Floats | None]
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """The k axes that a method found for n rows and p variables."""
+    """The k axes that a method found for n rows."""
 
-    eigenvalues: Floats
-    inertia: float  # what the percentages are of
     coordinates: Floats  # (n, k)
-    distances: Floats  # (n,) squared, to the centre; NaN where that has no meaning
-    correlations: Floats  # (p, k)
-    project: Callable[[Columns], tuple[Floats, Floats]]  # the coordinates and distances of other rows
+    distances: Floats | None  # (n,) None when the axes do not share out an inertia; NaN when it is indefinite
+    project: Callable[[Columns], Placed]  # for other rows
     conventions: Sequence[tuple[Message, Text]]
-    column_tables: Mapping[str, Floats] = field(default_factory=dict)  # (p, k), by table name
-    chosen: Mapping[str, float] = field(default_factory=dict)  # the options that were settled from the data
+    spectrum: Spectrum | None = None
+    tables: Mapping[str, Floats] = field(default_factory=dict)  # those with one column for each axis, by name
+    chosen: Mapping[str, Any] = field(default_factory=dict)  # the options that were settled from the data
     notices: Sequence[Notice] = ()
-    aids: "Sequence[Callable[[Basis], Aid]]" = ()  # those particular to the method
-    linear: Decomposition | None = None  # when the axes are weighted sums of the variables
+    aids: "Sequence[Callable[[Basis], Aid]]" = ()
+    linear: Decomposition | None = None  # when the axes are its own
+    rebuild: Callable[[Floats], Floats] | None = None  # from (m, k) coordinates to (m, p) rows in their own units
+    axis_name: Callable[[int], Message] = axis_name
+    shares: Floats | None = None  # in percent, when they are not the spectrum's
+    signed: bool = True  # whether an axis may be flipped
+    completed: ActiveTable | None = None  # when the method itself filled the gaps
+
+
+Learned = Mapping[str, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Watch:
+    """How a fit is followed and steered."""
+
+    tick: Tick = no_tick
+    show: Callable[[Fit], None] | None = None  # takes what a long training has found so far
+    stopped: Callable[[], bool] = lambda: False  # the training should end now, with its best state
+    learned: MutableMapping[str, Learned] = field(default_factory=dict)  # trained models, by fingerprint
+
+
+class Family(Enum):
+    """A heading in the list of methods."""
+
+    MEASUREMENTS = Message("Measurements")
+    BEYOND = Message("Curved structure")
+    CATEGORIES = Message("Counts and categories")
+    PREDICTION = Message("Prediction")
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +88,10 @@ class Method:
     key: str
     variants: tuple[Variant, ...]
     options: tuple[Option, ...]
-    fit: Callable[[ActiveTable, Settings, Tick], Fit]
+    fit: Callable[[ActiveTable, Settings, Watch], Fit]
+    family: Family = Family.MEASUREMENTS
+    prepare: Callable[[Dataset, Analysis, Settings, Tick], ActiveTable] = complete_table
+    takes: frozenset[Kind] = NUMBERS
 
     def variant(self, settings: Settings) -> Variant:
         """The entry that these settings belong to."""

@@ -2,11 +2,17 @@
 
 from functools import partial
 
-from acpgui.methods.aids.reconstruction import reconstruction
+from acpgui.methods.active_table import ActiveTable
+from acpgui.methods.aids.adequacy import adequacy
+from acpgui.methods.aids.clusters import clusters
+from acpgui.methods.aids.data_summary import data_summary
+from acpgui.methods.aids.outliers import outliers
+from acpgui.methods.aids.profiles import axis_descriptions
+from acpgui.methods.aids.reconstruction import linear_errors, rebuilt_table, score_coefficients
 from acpgui.methods.aids.retention import retention
 from acpgui.methods.aids.stability import stability
-from acpgui.methods.method import COMMON_OPTIONS, Fit, Method, Variant
-from acpgui.methods.preparation import ActiveTable
+from acpgui.methods.method import Fit, Method, Spectrum, Variant, Watch
+from acpgui.methods.options import COMMON_OPTIONS
 from acpgui.model.messages import Message
 from acpgui.model.options import Option, Settings
 from acpgui.model.progress import stage
@@ -31,8 +37,8 @@ DIVISOR = Option(
 )
 
 
-def _fit(table: ActiveTable, settings: Settings, tick: Tick) -> Fit:
-    covariance = settings["covariance"]
+def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
+    covariance, tick = settings["covariance"], watch.tick
     axes = decompose(
         table.columns,
         settings["axes"],
@@ -56,27 +62,34 @@ def _fit(table: ActiveTable, settings: Settings, tick: Tick) -> Fit:
         else Message("Centred and divided by their standard deviation.")
     )
     return Fit(
-        eigenvalues,
-        float(eigenvalues.sum()),
         *project(table.columns, stage(tick, 0.6, 1)),
-        correlations,
         project,
         conventions=[
             (Message("Variables"), scaling),
             (Message("Eigenvalues"), Message("The variance of the rows' coordinates on each axis.")),
             (Message("Signs"), Message("The coefficients of each axis sum to a positive number.")),
         ],
-        column_tables={
+        spectrum=Spectrum(eigenvalues, float(eigenvalues.sum())),
+        tables={
+            "column_correlations": correlations,
             "column_coordinates": correlations * spreads[:, None] if covariance else correlations,
             "column_cos2": correlations**2,
             "column_contributions": 100 * axes.vectors**2,
         },
         aids=[
+            axis_descriptions,
+            clusters,
+            outliers,
             partial(retention, spreads=axes.multipliers * (spreads if covariance else axes.deviations)),
             partial(stability, axes=axes, standardise=not covariance),
-            partial(reconstruction, axes=axes, factor=factor),
+            rebuilt_table,
+            partial(linear_errors, axes=axes),
+            partial(score_coefficients, coefficients=factor * axes.vectors * axes.multipliers[:, None]),
+            adequacy,
+            data_summary,
         ],
         linear=axes,
+        rebuild=lambda coordinates: axes.rebuild(coordinates / factor),
     )
 
 
@@ -95,5 +108,5 @@ METHOD = Method(
         ),
     ),
     (*COMMON_OPTIONS, COVARIANCE, DIVISOR),
-    _fit,
+    fit,
 )

@@ -1,86 +1,31 @@
 """From a dataset and its roles to the complete numeric table that a method fits."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
+from acpgui.methods.active_table import ActiveTable
 from acpgui.methods.transforms import Transformer, transformer
+from acpgui.model.advice import advice
 from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Joined, Message, Plural, names
 from acpgui.model.notices import Notice
-from acpgui.model.result import ColumnLookup, Sample
+from acpgui.model.result import Sample
 from acpgui.model.vocabulary import Kind, Role, RowRole, Transform
-from acpgui.stats.arrays import Columns, Floats, Integers, Mask
-from acpgui.stats.imputation import Imputer
+from acpgui.stats.arrays import Floats, Integers, Mask
 
 _ROUNDING = 8 * np.finfo(float).eps
 _SHORT_COLUMN = 4096
 _NO_ROWS: Integers = np.arange(0)
 
 
-@dataclass(frozen=True, eq=False)
-class ActiveTable:
-    sample: Sample
-    names: Sequence[str]
-    titles: Sequence[str]
-    columns: Columns  # the active variables on the active rows, without gaps
-    counts: Floats | None  # how many individuals each row stands for; None when there are no weights
-    transformers: dict[int, Transformer]  # by rank among the active variables
-    fill_with_zero: bool
-    notices: Sequence[Notice]
-    column_weights: Floats | None
-    gaps: dict[int, Integers]  # by rank among the active variables: the active rows whose value is not observed
-    imputer: Callable[[], Imputer] | None = None
-    impute_axes: int = 0
-
-    @property
-    def size(self) -> float:
-        """The number of individuals that the active rows stand for."""
-        return len(self.sample.weights) if self.counts is None else float(self.counts.sum())
-
-    @property
-    def observed_share(self) -> float:
-        return 1 - sum(float(self.sample.weights[rows].sum()) for rows in self.gaps.values()) / len(self.titles)
-
-    def observed(self, rank: int) -> Floats:
-        """An active variable with its gaps."""
-        if rank not in self.gaps:
-            return self.columns[rank]
-        values = self.columns[rank].copy()
-        values[self.gaps[rank]] = np.nan
-        return values
-
-    @property
-    def unequal_weights(self) -> Floats | None:
-        return None if self.counts is None else self.sample.weights
-
-    def transformed(self, lookup: ColumnLookup) -> Floats:
-        """Other rows as a (p, m) array, transformed as the active ones were, with their gaps."""
-        table = np.array([lookup(name) for name in self.names], dtype=float)
-        if self.fill_with_zero:
-            table[np.isnan(table)] = 0
-        for rank, transform in self.transformers.items():
-            table[rank] = transform(table[rank])
-        return table
-
-    def complete(self, lookup: ColumnLookup) -> Floats:
-        """The same, filled as the active ones were."""
-        table = self.transformed(lookup)
-        if self.imputer is not None and np.isnan(table).any():
-            self.imputer().fill(table)
-        for rank in np.flatnonzero(np.isnan(table).any(axis=1)).tolist():
-            table[rank, np.isnan(table[rank])] = self.columns[rank] @ self.sample.weights
-        return table
-
-
 class _Preparation:
     """Narrows down the rows and columns step by step, and keeps a notice for each step."""
 
-    def __init__(self, dataset: Dataset, analysis: Analysis) -> None:
-        self.dataset, self.analysis = dataset, analysis
+    def __init__(self, dataset: Dataset, analysis: Analysis, fewest: int) -> None:
+        self.dataset, self.analysis, self.fewest = dataset, analysis, fewest
         self.rows: Integers = np.flatnonzero(analysis.row_roles == RowRole.ACTIVE)
         self.supplementary_rows: Integers = np.flatnonzero(analysis.row_roles == RowRole.SUPPLEMENTARY)
         self.active = analysis.columns(Role.ACTIVE)
@@ -158,10 +103,12 @@ class _Preparation:
         self.drop_rows(dropped, why)
 
     def require_enough(self) -> None:
-        if len(self.active) < 2:
-            problem = Message(
-                "An analysis needs at least 2 active numeric variables that vary, and there are {count}.",
-                count=len(self.active),
+        if len(self.active) < self.fewest:
+            problem: Message = Plural(
+                "This analysis needs at least {count} active numeric variable that varies, and there are {found}.",
+                "This analysis needs at least {count} active numeric variables that vary, and there are {found}.",
+                self.fewest,
+                found=len(self.active),
             )
         elif len(self.rows) < 2:
             problem = Message("An analysis needs at least 2 active rows, and there are {count}.", count=len(self.rows))
@@ -187,8 +134,8 @@ class _Preparation:
             self.notices.append(Notice(note, warning=True))
 
 
-def prepare(dataset: Dataset, analysis: Analysis, missing: str) -> ActiveTable:
-    work, with_zero = _Preparation(dataset, analysis), missing == "zero"
+def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2) -> ActiveTable:
+    work, with_zero = _Preparation(dataset, analysis, fewest), missing == "zero"
     work.require_enough()
     weight_columns = analysis.columns(Role.WEIGHT)
     for position in weight_columns:
@@ -207,7 +154,7 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str) -> ActiveTable:
         gaps = np.flatnonzero(np.isnan(numbers)) if column.missing else _NO_ROWS
         if len(gaps) and with_zero:
             numbers = np.nan_to_num(numbers)
-        if _is_constant(numbers):
+        if is_constant(numbers):
             constant.append(position)
             continue
         if column.recoding.transform is not Transform.NONE:
@@ -249,13 +196,13 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str) -> ActiveTable:
         counts,
         transformers,
         with_zero,
-        work.notices,
+        [*advice(dataset, analysis.roles), *work.notices],
         None if (column_weights == 1).all() else column_weights,
         unobserved,
     )
 
 
-def _is_constant(numbers: Floats) -> bool:
+def is_constant(numbers: Floats) -> bool:
     """Whether the observed values differ by no more than rounding."""
     first = numbers.item(0)
     if abs(first - numbers.item(-1)) > 2 * _ROUNDING * abs(first):

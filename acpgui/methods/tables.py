@@ -5,15 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from acpgui.methods.aids.basis import MOST_VARIABLES, ROW, TOO_WIDE, VARIABLE
-from acpgui.methods.method import Fit
-from acpgui.methods.preparation import ActiveTable, supplementary_numbers
-from acpgui.model.analysis import Analysis
-from acpgui.model.dataset import Dataset, Names
+from acpgui.methods.aids.basis import ROW, VARIABLE, Basis
+from acpgui.methods.method import Placed, Spectrum
+from acpgui.methods.preparation import supplementary_numbers
+from acpgui.model.dataset import Names
 from acpgui.model.messages import Message
-from acpgui.model.result import Table, axis_name, mirror_columns
+from acpgui.model.result import Table, mirror_columns
 from acpgui.stats.arrays import Floats, ratio
-from acpgui.stats.association import category_positions, correlation_matrix, correlations_with_axes, group_means
+from acpgui.stats.association import category_positions, correlations_with_axes, group_means
 
 _CATEGORY = Message("Category")
 _COS2 = Message("The quality of representation: the share of a point's distance to the centre that an axis shows.")
@@ -35,6 +34,7 @@ _AXIS_TABLES = {
     "column_correlations": (Message("Variables: correlations"), _CORRELATION, VARIABLE, True),
     "column_cos2": (Message("Variables: cos²"), _COS2, VARIABLE, False),
     "column_contributions": (Message("Variables: contributions"), _CONTRIBUTION, VARIABLE, False),
+    "loadings": (Message("Loadings"), Message("The weight of each axis in each variable."), VARIABLE, True),
     "supplementary_row_coordinates": (Message("Suppl. individuals: coordinates"), _POSITION, ROW, True),
     "supplementary_row_cos2": (Message("Suppl. individuals: cos²"), _COS2, ROW, False),
     "supplementary_column_correlations": (Message("Suppl. variables: correlations"), _CORRELATION, VARIABLE, True),
@@ -63,86 +63,70 @@ _AXIS_TABLES = {
 _Entry = tuple[str, Names, Callable[[], Floats]]
 
 
-def shared_tables(dataset: Dataset, analysis: Analysis, table: ActiveTable, fit: Fit) -> dict[str, Table]:
-    axes = [axis_name(axis) for axis in range(fit.coordinates.shape[1])]
-    entries = {
-        key: (index, compute)
-        for key, index, compute in (
-            *_rows(dataset, analysis, table, fit),
-            *_columns(dataset, table, fit),
-            *_categories(dataset, table, fit),
-        )
-    }
-    tables = {"eigenvalues": _eigenvalues(fit)}
+def shared_tables(basis: Basis) -> dict[str, Table]:
+    entries = {key: (index, compute) for key, index, compute in (*_rows(basis), *_columns(basis), *_categories(basis))}
+    tables = {} if basis.fit.spectrum is None else {"eigenvalues": _eigenvalues(basis.fit.spectrum)}
     for key, (title, explanation, index_title, signed) in _AXIS_TABLES.items():
         if key in entries:
             index, compute = entries[key]
-            decimals = 2 if explanation is _CONTRIBUTION else 3
-            tables[key] = Table(
-                title,
-                explanation,
-                index_title,
-                index,
-                axes,
-                compute,
-                mirror_columns if signed else None,
-                decimals=decimals,
+            mirror, decimals = (
+                mirror_columns if signed and basis.fit.signed else None,
+                2 if explanation is _CONTRIBUTION else 3,
             )
-    tables["correlation_matrix"] = Table(
-        Message("Correlation matrix"),
-        Message("Pearson's correlation between each pair of active variables, as they were analysed."),
-        VARIABLE,
-        table.titles,
-        table.titles,
-        lambda: correlation_matrix(table.columns, table.sample.weights),
-        withheld=TOO_WIDE if len(table.titles) > MOST_VARIABLES else None,
-    )
+            tables[key] = Table(
+                title, explanation, index_title, index, basis.axis_names, compute, mirror, decimals=decimals
+            )
     return tables
 
 
-def _eigenvalues(fit: Fit) -> Table:
-    percents = 100 * fit.eigenvalues / fit.inertia
+def _eigenvalues(spectrum: Spectrum) -> Table:
+    eigenvalues = spectrum.eigenvalues
+    percents = 100 * eigenvalues / spectrum.inertia
     return Table(
         Message("Eigenvalues"),
         Message("The variance that each axis carries, and its share of the total inertia."),
         Message("Axis"),
         [str(axis + 1) for axis in range(len(percents))],
         [Message("eigenvalue"), Message("percent"), Message("cumulative percent")],
-        lambda: np.column_stack([fit.eigenvalues, np.minimum(percents, 100), np.minimum(percents.cumsum(), 100)]),
-        formats=[".4f" if 0.01 <= fit.eigenvalues[0] < 1e12 else ".3e", ".2f", ".2f"],
+        lambda: np.column_stack([eigenvalues, np.minimum(percents, 100), np.minimum(percents.cumsum(), 100)]),
+        formats=[".4f" if 0.01 <= eigenvalues[0] < 1e12 else ".3e", ".2f", ".2f"],
     )
 
 
-def _rows(dataset: Dataset, analysis: Analysis, table: ActiveTable, fit: Fit) -> Iterator[_Entry]:
-    sample, has_cos2 = table.sample, not np.isnan(fit.distances[0])
+def _rows(basis: Basis) -> Iterator[_Entry]:
+    fit, sample = basis.fit, basis.table.sample
+    has_cos2 = fit.distances is not None and not np.isnan(fit.distances[0])
 
     def contributions() -> Floats:
         parts = fit.coordinates**2 * sample.weights[:, None]
         return np.multiply(parts, 100 / parts.sum(axis=0), out=parts)
 
-    def cos2(coordinates: Floats, distances: Floats) -> Floats:
-        # A row at the centre has no direction; what is left of its distance is rounding.
-        distances = np.where(distances > 1e-24 * fit.inertia, distances, 0)
-        return np.minimum(ratio(coordinates**2, distances[:, None]), 1)
-
-    names = analysis.row_names(dataset, sample.active_rows)
-    yield "row_coordinates", names, lambda: fit.coordinates
-    yield "row_contributions", names, contributions
+    names = basis.row_names()
+    if len(names):
+        yield "row_coordinates", names, lambda: fit.coordinates
+    if fit.distances is not None:
+        yield "row_contributions", names, contributions
     if has_cos2:
-        yield "row_cos2", names, lambda: cos2(fit.coordinates, fit.distances)
-    rows = sample.supplementary_rows
-    if rows.size:
-        placed = fit.project(table.complete(dataset.numbers_on(rows)))
-        names = analysis.row_names(dataset, rows)
+        yield "row_cos2", names, lambda: _cos2(basis, (fit.coordinates, fit.distances))
+    if sample.supplementary_rows.size:
+        placed, names = basis.supplementary, basis.analysis.row_names(basis.dataset, sample.supplementary_rows)
         yield "supplementary_row_coordinates", names, lambda: placed[0]
         if has_cos2:
-            yield "supplementary_row_cos2", names, lambda: cos2(*placed)
+            yield "supplementary_row_cos2", names, lambda: _cos2(basis, placed)
 
 
-def _columns(dataset: Dataset, table: ActiveTable, fit: Fit) -> Iterator[_Entry]:
-    for key, values in {"column_correlations": fit.correlations, **fit.column_tables}.items():
-        yield key, table.titles, values.view
-    sample = table.sample
+def _cos2(basis: Basis, placed: Placed, rounding: float = 1e-24) -> Floats:
+    coordinates, distances = placed
+    assert distances is not None
+    # A point at the centre has no direction; what is left of its distance is rounding.
+    distances = np.where(distances > rounding * basis.spectrum.inertia, distances, 0)
+    return np.minimum(ratio(coordinates**2, distances[:, None]), 1)
+
+
+def _columns(basis: Basis) -> Iterator[_Entry]:
+    dataset, fit, sample = basis.dataset, basis.fit, basis.table.sample
+    for key, values in fit.tables.items():
+        yield key, basis.table.titles, values.view
     if positions := sample.supplementary_variables:
         columns = [supplementary_numbers(dataset, position, sample.active_rows) for position in positions]
         titles = [dataset.columns[position].title for position in positions]
@@ -151,12 +135,13 @@ def _columns(dataset: Dataset, table: ActiveTable, fit: Fit) -> Iterator[_Entry]
         yield "supplementary_column_cos2", titles, lambda: correlations() ** 2
 
 
-def _categories(dataset: Dataset, table: ActiveTable, fit: Fit) -> Iterator[_Entry]:
+def _categories(basis: Basis) -> Iterator[_Entry]:
+    dataset, table, fit = basis.dataset, basis.table, basis.fit
     rows = table.sample.active_rows
     columns = [dataset.columns[position] for position in table.sample.supplementary_categories]
     if not columns:
         return
-    counts = np.ones(len(rows)) if table.counts is None else table.counts
+    counts = basis.counts
     placed = cache(lambda: [category_positions(column.values[rows], fit.coordinates, counts) for column in columns])
     levels = [
         f"{column.name}={level}"
@@ -168,8 +153,7 @@ def _categories(dataset: Dataset, table: ActiveTable, fit: Fit) -> Iterator[_Ent
     def cos2() -> Floats:
         # A category's centre is a row of means, whose whole distance the method gives.
         centres = [group_means(column.values[rows], table.columns, counts)[2] for column in columns]
-        coordinates, distances = fit.project(np.vstack(centres).T)
-        return np.minimum(ratio(coordinates**2, np.where(distances > 1e-20 * fit.inertia, distances, 0)[:, None]), 1)
+        return _cos2(basis, fit.project(np.vstack(centres).T), 1e-20)
 
     if fit.linear is not None and levels:
         yield "supplementary_category_cos2", levels, cos2

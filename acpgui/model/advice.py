@@ -25,6 +25,7 @@ _DESIGN_WORDS = re.compile(
 
 def advice(dataset: Dataset, roles: Sequence[Role]) -> list[Notice]:
     active = [position for position, role in enumerate(roles) if role is Role.ACTIVE]
+    active = [position for position in active if dataset.columns[position].kind is Kind.NUMERIC]
     return [
         *_unread_cells(dataset),
         *_blanks_for_zeros(dataset, active),
@@ -124,7 +125,12 @@ def _is_design_code(column: Column) -> bool:
 
 def _serial_number(dataset: Dataset, roles: Sequence[Role]) -> Iterator[Notice]:
     first = dataset.columns[0]
-    if roles[0] is not Role.ACTIVE or len(dataset) < 6 or (first.values[:20] % 1 != 0).any():
+    if (
+        roles[0] is not Role.ACTIVE
+        or first.kind is not Kind.NUMERIC
+        or len(dataset) < 6
+        or (first.values[:20] % 1 != 0).any()
+    ):
         return
     if (np.diff(first.values) > 0).all():
         message = Message(

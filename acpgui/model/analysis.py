@@ -12,6 +12,7 @@ from acpgui.model.options import Settings
 from acpgui.model.vocabulary import Kind, Role, RowRole
 from acpgui.stats.arrays import Integers, Mask
 
+NUMBERS, CATEGORIES = frozenset({Kind.NUMERIC}), frozenset({Kind.CATEGORICAL})
 _HELD_BY_ONE_COLUMN = (Role.LABEL, Role.WEIGHT)
 
 
@@ -21,12 +22,47 @@ class Analysis:
     row_roles: Integers  # a RowRole for each row
     method: str = "pca"
     settings: Settings = field(default_factory=dict)
+    takes: frozenset[Kind] = NUMBERS  # the kinds of column that the method analyses
+    waiting: frozenset[int] = frozenset()  # supplementary columns that turn active under a method that takes them
 
     @classmethod
     def suggested(cls, dataset: Dataset) -> "Analysis":
         row_roles = np.zeros(len(dataset), dtype=np.int8)
         row_roles[list(dataset.suspect_rows)] = RowRole.EXCLUDED
-        return cls(dataset.suggested_roles, row_roles)
+        roles = dataset.suggested_roles
+        waiting = frozenset(position for position, role in enumerate(roles) if role is Role.SUPPLEMENTARY)
+        return cls(roles, row_roles, waiting=waiting)
+
+    def possible_roles(self, column: Column) -> tuple[Role, ...]:
+        if column.kind is Kind.NUMERIC:
+            return tuple(Role)
+        return (*[Role.ACTIVE] * (column.kind in self.takes), Role.SUPPLEMENTARY, Role.LABEL, Role.IGNORED)
+
+    def taking(self, dataset: Dataset, kinds: frozenset[Kind]) -> "Analysis":
+        """The roles for a method that analyses these kinds. Going back restores them."""
+        if kinds == self.takes:
+            return self
+        wanted = {*self.columns(Role.ACTIVE), *self.waiting}
+        active = {position for position in wanted if dataset.columns[position].kind in kinds}
+        if kinds == CATEGORIES and len(active) < 2:  # a questionnaire whose answers are typed as codes
+            active |= {position for position in wanted if dataset.columns[position].holds_codes}
+        roles = tuple(
+            Role.ACTIVE if position in active else Role.SUPPLEMENTARY if position in wanted else role
+            for position, role in enumerate(self.roles)
+        )
+        return replace(self, roles=roles, takes=kinds, waiting=frozenset(wanted - active))
+
+    def with_natural_roles(self, dataset: Dataset, columns: Iterable[int]) -> "Analysis":
+        """For columns whose type has just changed."""
+        roles, waiting = list(self.roles), set(self.waiting)
+        for position in (position for position in columns if roles[position] is not Role.LABEL):
+            kind = dataset.columns[position].kind
+            waiting.discard(position)
+            roles[position] = Role.ACTIVE if kind in self.takes else Role.IGNORED
+            if kind in (NUMBERS | CATEGORIES) - self.takes:
+                roles[position] = Role.SUPPLEMENTARY
+                waiting.add(position)
+        return replace(self, roles=tuple(roles), waiting=frozenset(waiting))
 
     def columns(self, role: Role) -> list[int]:
         return [position for position, held in enumerate(self.roles) if held is role]
@@ -39,15 +75,15 @@ class Analysis:
 
     def with_role(self, dataset: Dataset, columns: Iterable[int], role: Role) -> "Analysis":
         """Gives columns a role. The label and the weight pass from their former holder."""
-        roles = list(self.roles)
+        roles, columns = list(self.roles), list(columns)
         for position in columns:
             column = dataset.columns[position]
-            if role not in possible_roles(column):
+            if role not in self.possible_roles(column):
                 raise InputError(_refusal(column, role))
             if role in _HELD_BY_ONE_COLUMN and role in roles:
                 roles[roles.index(role)] = Role.IGNORED
             roles[position] = role
-        return replace(self, roles=tuple(roles))
+        return replace(self, roles=tuple(roles), waiting=self.waiting.difference(columns))
 
     def with_row_role(self, rows: Integers | Mask, role: RowRole) -> "Analysis":
         row_roles = self.row_roles.copy()
@@ -80,10 +116,6 @@ class Analysis:
         if wanted_rows := _several(supplementary_rows):
             analysis = analysis.with_row_role(analysis.row_names(dataset).find(wanted_rows), RowRole.SUPPLEMENTARY)
         return analysis
-
-
-def possible_roles(column: Column) -> tuple[Role, ...]:
-    return tuple(Role) if column.kind is Kind.NUMERIC else (Role.SUPPLEMENTARY, Role.LABEL, Role.IGNORED)
 
 
 def natural_role(kind: Kind) -> Role:

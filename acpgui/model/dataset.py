@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
@@ -22,6 +22,7 @@ Objects = NDArray[np.object_]
 
 _NO_LEVELS = np.empty(0, dtype=object)
 _ALL_READ: Mapping[int, str] = MappingProxyType({})
+_MOST_CODES = 12
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
@@ -97,6 +98,12 @@ class Column:
     def missing(self) -> int:
         return int(np.count_nonzero(np.isnan(self.numbers) if self.kind is Kind.NUMERIC else self.values < 0))
 
+    @lazy
+    def holds_codes(self) -> bool:
+        """Whether its numbers are few and whole, as the answers to a closed question are."""
+        values = self.numbers[~np.isnan(self.numbers)]
+        return self.kind is Kind.NUMERIC and not (values % 1).any() and len(np.unique(values)) <= _MOST_CODES
+
     def known_complete(self) -> "Column":
         """For a maker who knows that there is no gap, which saves a pass over the values."""
         self.__dict__.update(numbers=self.values, missing=0)
@@ -146,10 +153,6 @@ class Dataset:
             return alike[0]
         raise not_found(Message("There is no column {name}.", name=quoted(name)), name, self.positions)
 
-    def numbers_on(self, rows: Integers) -> Callable[[str], Floats]:
-        """Gives the named column's numbers on these rows."""
-        return lambda name: self.columns[self.positions[name]].numbers[rows]
-
     def summary(self, active: int) -> Message:
         """How the table was read, and its size."""
         return Message(
@@ -165,6 +168,22 @@ class Dataset:
         if not all(numbers):
             return Message("row {row}", row=row + 1)
         return cell_address(*numbers[::-1]) if self.source.found.transpose else cell_address(*numbers)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of a dataset, whose columns are taken by name."""
+
+    dataset: Dataset
+    positions: Integers
+
+    def column(self, name: str) -> Column:
+        return self.dataset.columns[self.dataset.find(name)]
+
+    def numbers(self, name: str) -> Floats:
+        column = self.column(name)
+        require_numeric(column)
+        return column.numbers[self.positions]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,11 @@
 """The example workbooks, with the roles and the method that suit each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from acpgui.assets import RESOURCES
 from acpgui.model.messages import Message
+from acpgui.model.options import Settings
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class Example:
     summary: Message
     method: str = "pca"
     supplementary: tuple[str, ...] = ()
+    settings: Settings = field(default_factory=dict)
+    colour: str | None = None
 
     @property
     def path(self) -> Path:
@@ -26,15 +29,45 @@ EXAMPLES = {
         Example(
             "decathlon",
             Message("Decathlon"),
-            Message("41 athletes in ten events. The textbook PCA, with rank and points as supplementary variables."),
+            Message("41 athletes in ten events, with rank and points as supplementary variables."),
             supplementary=("Rank", "Points"),
         ),
         Example("iris", Message("Iris"), Message("150 flowers of three species, told apart by four measurements.")),
         Example(
+            "air",
+            Message("Air quality"),
+            Message("Each missing ozone reading gets a value and a margin of error."),
+            "ppca",
+            settings={"axes": 2},
+        ),
+        Example(
             "shells",
             Message("Nested shells"),
-            Message("One group enclosed in another. Kernel PCA separates them, and no straight axis can."),
-            method="kpca",
+            Message("One group enclosed in another. No straight axis can separate them."),
+            "kpca",
+        ),
+        Example(
+            "digits",
+            Message("Handwritten digits"),
+            Message("Two numbers for each image are enough to sort five digits that PCA mixes."),
+            "autoencoder",
+            settings={"axes": 2, "loss": "bernoulli", "hidden": (128, 32)},
+        ),
+        Example(
+            "sheet",
+            Message("Bent sheet"),
+            Message("Points on an S-shaped surface. Does a curved method pay here?"),
+            "compare",
+            supplementary=("Along",),
+            colour="Along",
+        ),
+        Example(
+            "cement",
+            Message("Cement"),
+            Message("Which of four ingredients predict the heat given off? One enters, then leaves."),
+            "stepwise",
+            settings={"target": "Heat", "enter": 0.1},
         ),
     )
 }
+EXAMPLE_IMAGE = RESOURCES / "examples" / "palace.jpg"

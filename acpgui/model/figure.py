@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from acpgui.model.dataset import Names
 from acpgui.model.messages import Text
 from acpgui.stats.arrays import Floats, Integers
@@ -19,6 +21,7 @@ class Subject(StrEnum):
     VARIABLE = "variable"  # column positions in the dataset
     CENTRE = "centre"
     AXIS = "axis"
+    OTHER = "other"  # nothing that can be picked
 
 
 class Shape(StrEnum):
@@ -125,6 +128,12 @@ class Axis:
     names: Sequence[str] | None = None  # for the whole positions from 0, in place of numbers
     tick_limit: float = float("inf")  # no tick beyond this size
 
+    @classmethod
+    def around(cls, title: Text, values: Floats, margin: float = 0.07) -> "Axis":
+        low, high = float(np.nanmin(values)), float(np.nanmax(values))
+        room = margin * (high - low) or 0.1 * abs(low) or 1
+        return cls(title, low - room, high + room)
+
 
 @dataclass(frozen=True, eq=False)
 class Plot:
@@ -175,6 +184,10 @@ class Figure:
     plane: tuple[int, int] = (0, 0)  # the axes shown
     flagged: Integers | None = None  # rows that the user may wish to exclude
     cut_heights: Floats | None = None  # of a tree's merges: a cut under k of them gives k + 1 clusters
+
+    @property
+    def is_a_map(self) -> bool:
+        return len(self.plots) == 1 and self.plane[0] != self.plane[1] and self.plots[0].equal_scales
 
     @property
     def zoomable(self) -> bool:

@@ -1,8 +1,9 @@
 """What the user should know about a reading or a result, with a one-click remedy where there is one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from acpgui.model.messages import Message
+from acpgui.model.options import Settings
 from acpgui.model.source import Reading
 from acpgui.model.vocabulary import Kind, Role
 
@@ -30,9 +31,26 @@ class DeclareCodes:
 
 
 @dataclass(frozen=True)
+class Reanalyse:
+    """Another method, other settings, or both."""
+
+    method: str
+    settings: Settings = field(default_factory=dict)
+    active: tuple[int, ...] | None = None  # the only columns that stay active
+
+
+@dataclass(frozen=True)
+class Relearn:
+    fingerprint: str  # of the model to forget
+
+
+Mending = Retype | Reassign | ZeroBlanks | DeclareCodes | Reanalyse
+
+
+@dataclass(frozen=True)
 class Remedy:
     title: Message
-    change: Reading | Retype | Reassign | ZeroBlanks | DeclareCodes
+    change: Reading | Relearn | Mending
 
 
 @dataclass(frozen=True)

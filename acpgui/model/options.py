@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -14,17 +14,28 @@ from acpgui.model.messages import Message, Text, listing, number, quoted
 Settings = Mapping[str, Any]
 
 
+@dataclass(frozen=True)
+class Slider:
+    """Lets a positive number be dragged, on a logarithmic scale, around a value that the result gives."""
+
+    centre: str  # the name of that value
+    factors: tuple[float, ...]  # of the centre: the values that are previewed, increasing
+    previews: str  # the table that holds a small map, in two columns, for each
+
+
 @dataclass(frozen=True, eq=False)
 class Option:
     name: str
     title: Message
     explanation: Message
-    type: type  # bool, int, float or str
+    type: type  # bool, int, float, str, or tuple for several whole numbers
     default: Any  # None stands for "chosen from the data"
     choices: Mapping[Any, Text] = field(default_factory=dict)
     bounds: tuple[float, float] = (-math.inf, math.inf)
     applies: Callable[[Settings], bool] = lambda _settings: True
     advanced: bool = False  # kept off the first screen
+    names_a_column: bool = False
+    slider: Slider | None = None
 
     def checked(self, value: Any) -> Any:
         """The value in its declared type, or an error that names the option."""
@@ -40,6 +51,9 @@ class Option:
             expected = Message("True or False")
         elif self.type is str:
             return str(value)
+        elif self.type is tuple:
+            each = replace(self, type=int, default=0)
+            return tuple(map(each.checked, value if isinstance(value, list | tuple | np.ndarray) else [value]))
         else:
             low, high = self.bounds
             numeric = isinstance(value, Integral if self.type is int else Real) and not isinstance(value, bool)
@@ -64,7 +78,9 @@ class Option:
             return self.choices[value]
         if self.type is bool:
             return Message("yes") if value else Message("no")
-        return Message("automatic") if value is None else number(value, "")
+        if isinstance(value, str | tuple):
+            return value if isinstance(value, str) else ", ".join(map(str, value))
+        return Message("automatic") if value is None else number(value, ".12g")
 
 
 def settle(options: Sequence[Option], given: Settings) -> dict[str, Any]:

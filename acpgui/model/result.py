@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from acpgui.model.analysis import Analysis
-from acpgui.model.dataset import Column, Dataset, Names, RowNames
+from acpgui.model.dataset import Column, Dataset, Names, RowNames, Rows
+from acpgui.model.errors import InputError
 from acpgui.model.lazy import lazy
 from acpgui.model.messages import Message, Text, language
 from acpgui.model.notices import Notice
@@ -15,9 +16,6 @@ from acpgui.stats.arrays import Floats, Integers, Mask
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# Gives the values of the named column for some new rows.
-ColumnLookup = Callable[[str], Floats]
 
 
 # Gives a table's values once the axes have been multiplied by these signs.
@@ -44,6 +42,7 @@ class Table:
     withheld: Text | None = None  # why it does not go out with the others; empty when that needs no saying
     decimals: int = 3  # shown; every digit is kept
     formats: Sequence[str] = ()  # for each column, in place of `decimals`
+    faint: Sequence[float] = ()  # for each column, the size under which a value is dimmed
 
     @property
     def exported(self) -> bool:
@@ -107,6 +106,7 @@ class Findings:
 
     values: Mapping[str, float] = field(default_factory=dict)
     notices: Sequence[Notice] = ()
+    remarks: Sequence[Message] = ()  # for the commentary
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +129,11 @@ class Sample:
     supplementary_categories: Sequence[int]
     weights: Floats  # of the active rows, summing to 1
     filled: Mapping[int, Filled] = field(default_factory=dict)  # by column
+    active_categories: Sequence[int] = ()
+
+    @property
+    def variable_count(self) -> int:
+        return len(self.active_columns) + len(self.active_categories)
 
     def described(self, selection: Mask) -> Integers:
         """The selected active rows or, if there are none, the selected supplementary ones."""
@@ -149,15 +154,18 @@ class Result:
     sample: Sample
     title: Message
     description: Sequence[tuple[Message, Text]]  # exactly what was computed, line by line
+    axis_names: Sequence[Message]
+    shares: Floats | None  # the percent of inertia on each kept axis; None when the axes are not variances
     outputs: Mapping[str, Table]
     chosen: Mapping[str, float]  # the options that were settled from the data
     notices: Sequence[Notice]
     find: Callable[[], Findings]
-    project: Callable[[ColumnLookup], Floats]
+    project: Callable[[Rows], Floats]
     profile: Callable[[Mask], Table]  # what sets some of the dataset's rows apart
+    rebuild: Callable[[Rows], Floats] | None  # rows as the kept axes give them back
     derived: Mapping[str, Column] = field(default_factory=dict)  # found by the analysis, such as clusters
     described: Mask | None = None  # the rows that a script asked to have described
-    read_rows: Callable[[Any], tuple[Names, ColumnLookup]] | None = None  # given by the door that takes new rows
+    read_rows: Callable[[Any], Dataset] | None = None  # given by the door that takes new rows
 
     def __repr__(self) -> str:
         return f"<Result: {self.title}, {len(self.sample.active_rows)} rows, {self.axes} axes>"
@@ -169,7 +177,12 @@ class Result:
     @property
     def axes(self) -> int:
         """How many axes are kept."""
-        return len(self.outputs["row_coordinates"].columns)
+        return len(self.axis_names)
+
+    @property
+    def signed(self) -> bool:
+        """Whether its axes can be flipped."""
+        return any(table.mirror for table in self.outputs.values())
 
     @lazy
     def tables(self) -> Mapping[str, "pd.DataFrame"]:
@@ -193,14 +206,24 @@ class Result:
 
     def transform(self, new_rows: Any) -> "pd.DataFrame":
         """The coordinates of new rows: a DataFrame or a dataset with the active columns, matched by name."""
+        return self._for_rows(new_rows, self.project, self.axis_names)
+
+    def reconstruct(self, new_rows: Any) -> "pd.DataFrame":
+        """New rows rebuilt from their coordinates, in the variables' own units: the rows less their noise."""
+        if self.rebuild is None:
+            raise InputError(Message("This method does not rebuild rows."))
+        return self._for_rows(new_rows, self.rebuild, self.outputs["reconstruction"].columns)
+
+    def _for_rows(self, data: Any, compute: Callable[[Rows], Floats], columns: Sequence[Text]) -> "pd.DataFrame":
         assert self.read_rows is not None
-        names, lookup = self.read_rows(new_rows)
-        return _frame(self.project(lookup), names, self.outputs["row_coordinates"].columns)
+        dataset = self.read_rows(data)
+        names = Analysis.suggested(dataset).row_names(dataset)
+        return _frame(compute(Rows(dataset, names.rows)), names, columns)
 
     def flipped(self, axes: frozenset[int]) -> "Result":
         """The same result with some axes mirrored, in every table alike."""
         mirrored = sorted(axis for axis in axes if axis < self.axes)
-        if not mirrored:
+        if not (mirrored and self.signed):
             return self
         signs = np.ones(self.axes)
         signs[mirrored] = -1
@@ -213,7 +236,7 @@ class Result:
         return replace(
             self,
             outputs={key: mirror(table) for key, table in self.outputs.items()},
-            project=lambda lookup: self.project(lookup) * signs,
+            project=lambda rows: self.project(rows) * signs,
             find=lambda: self.findings,
             description=[*self.description, line],
         )

@@ -32,7 +32,7 @@ def target_at(layout: Layout, position: QPointF) -> Target | None:
         if not frame.viewport.frame.contains(position):
             continue
         for mark in frame.plot.marks:
-            if isinstance(mark, Bars):
+            if isinstance(mark, Bars) and mark.subject is not Subject.OTHER:
                 at = round(frame.viewport.data(position.x(), position.y())[mark.horizontal])
                 if 0 <= at < len(mark.ids):
                     found.append((_REACH, (mark.subject, int(mark.ids[at]))))

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from acpgui.methods import find_method
 from acpgui.methods.transforms import transformer
-from acpgui.model.analysis import natural_role
 from acpgui.model.dataset import Column, natural_key, require_numeric, tidy
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, quoted, tr
-from acpgui.model.notices import DeclareCodes, Reassign, Retype, ZeroBlanks
+from acpgui.model.notices import DeclareCodes, Mending, Reanalyse, Reassign, Retype, ZeroBlanks
+from acpgui.model.options import Settings
 from acpgui.model.spelling import is_gap, spell
 from acpgui.model.vocabulary import Kind, Role, RowRole
 from acpgui.project.project import Project
@@ -29,6 +30,19 @@ def set_role(project: Project, columns: Iterable[int], role: Role) -> Project:
             project, [at for at in columns if dataset.columns[at].kind in (Kind.TEXT, Kind.DATE)], Kind.CATEGORICAL
         )
     return project.analysed(project.analysis.with_role(project.dataset, columns, role))
+
+
+def set_method(project: Project, key: str, settings: Settings) -> Project:
+    """A method that needs a column named starts with the last active one."""
+    project = project.with_method(key, settings)
+    analysis = project.analysis
+    last = [project.dataset.columns[position].name for position in analysis.columns(Role.ACTIVE)[-1:]]
+    named = {option.name: name for option in find_method(key).options if option.names_a_column for name in last}
+    return project.analysed(replace(analysis, settings={**named, **analysis.settings}))
+
+
+def set_option(project: Project, name: str, value: Any) -> Project:
+    return project.analysed(replace(project.analysis, settings={**project.analysis.settings, name: value}))
 
 
 def set_row_role(project: Project, rows: Integers | Mask, role: RowRole) -> Project:
@@ -121,6 +135,10 @@ def rename(project: Project, position: int, name: str) -> Project:
     }
     hidden = frozenset((name if owner == column.name else owner, level) for owner, level in style.hidden)
     renamed = replace(column, name=name, source_name=column.source_name or column.name)
+    settings = project.analysis.settings
+    for option in find_method(project.analysis.method).options:
+        if option.names_a_column and settings.get(option.name) == column.name:
+            project = set_option(project, option.name, name)
     return with_columns(project, {position: renamed}).restyled(hidden=hidden, **followers)
 
 
@@ -130,11 +148,8 @@ def retype(project: Project, columns: Iterable[int], kind: Kind) -> Project:
     }
     if not changed:
         return project
-    roles = list(project.analysis.roles)
-    for position in changed:
-        if roles[position] is not Role.LABEL:
-            roles[position] = natural_role(kind)
-    return with_columns(project, changed).analysed(replace(project.analysis, roles=tuple(roles)))
+    project = with_columns(project, changed)
+    return project.analysed(project.analysis.with_natural_roles(project.dataset, changed))
 
 
 def as_kind(column: Column, kind: Kind) -> Column:
@@ -193,12 +208,17 @@ def add_column(project: Project, column: Column, role: Role) -> Project:
     return replace(project, dataset=dataset, analysis=replace(project.analysis, roles=(*project.analysis.roles, role)))
 
 
-def apply_remedy(project: Project, change: Retype | Reassign | ZeroBlanks | DeclareCodes) -> Project:
+def apply_remedy(project: Project, change: Mending) -> Project:
     match change:
         case Retype():
             project = retype(project, change.columns, change.kind)
         case Reassign():
             project = set_role(project, change.columns, change.role)
+        case Reanalyse():
+            project = set_method(project, change.method, change.settings)
+            if change.active is not None:
+                others = set(project.analysis.columns(Role.ACTIVE)).difference(change.active)
+                project = set_role(set_role(project, others, Role.SUPPLEMENTARY), change.active, Role.ACTIVE)
         case ZeroBlanks():
             project = recode(project, change.columns, blanks_are_zero=True)
         case DeclareCodes():

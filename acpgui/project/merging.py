@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from acpgui.model.analysis import Analysis, possible_roles
+from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Column, Dataset
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, Plural, names, quoted
@@ -92,7 +92,8 @@ def reloaded(project: Project, fresh: Dataset) -> Project:
     """The fresh data under the project's choices: columns are matched by name, and rows by label."""
     old, before = project.dataset, project.analysis
     matches = _counterparts(old, fresh)
-    columns, roles = list(fresh.columns), list(fresh.suggested_roles)
+    suggested = Analysis.suggested(fresh).taking(fresh, before.takes)
+    columns, roles, waiting = list(fresh.columns), list(suggested.roles), set(suggested.waiting)
     if any(before.roles[position] is Role.LABEL for position in matches):
         roles = [Role.IGNORED if role is Role.LABEL else role for role in roles]
     for position, match in matches.items():
@@ -103,8 +104,9 @@ def reloaded(project: Project, fresh: Dataset) -> Project:
         if was.source_name and was.name not in fresh.positions:
             column = replace(column, name=was.name, source_name=column.name)
         columns[match] = replace(column, recoding=was.recoding) if column.kind is Kind.NUMERIC else column
-        if before.roles[position] in possible_roles(column) and column.kind is was.kind:
+        if before.roles[position] in before.possible_roles(column) and column.kind is was.kind:
             roles[match] = before.roles[position]
+            (waiting.add if position in before.waiting else waiting.discard)(match)
     notices = list(fresh.notices)
     same_view = (old.source.found.sheet, old.source.found.transpose) == (
         fresh.source.found.sheet,
@@ -125,7 +127,7 @@ def reloaded(project: Project, fresh: Dataset) -> Project:
             Notice(Message("Cells edited here were replaced by the file's. Undo brings them back."), warning=True)
         )
     dataset = replace(fresh, columns=tuple(columns), notices=tuple(notices))
-    analysis = replace(before, roles=tuple(roles), row_roles=Analysis.suggested(fresh).row_roles)
+    analysis = replace(before, roles=tuple(roles), row_roles=suggested.row_roles, waiting=frozenset(waiting))
     if not matches:
         return Project.of(fresh)
     # Moved labels go by row position, which may have changed.

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from acpgui.methods import find_method
 from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Dataset
 from acpgui.model.examples import Example
+from acpgui.model.options import Settings
 from acpgui.model.style import Style
 
 
@@ -18,11 +20,18 @@ class Project:
 
     @classmethod
     def of(cls, dataset: Dataset, example: Example | None = None) -> "Project":
-        analysis = Analysis.suggested(dataset)
-        if example is not None:
-            analysis = analysis.with_named_roles(dataset, supplementary=example.supplementary)
-            analysis = replace(analysis, method=example.method)
-        return cls(dataset, analysis)
+        project = cls(dataset, Analysis.suggested(dataset))
+        if example is None:
+            return project
+        project = project.with_method(example.method, example.settings).restyled(colour=example.colour)
+        return project.analysed(project.analysis.with_named_roles(dataset, supplementary=example.supplementary))
+
+    def with_method(self, key: str, settings: Settings | None = None) -> "Project":
+        """Keeps the settings that mean the same in both methods, and gives the columns roles that suit the new one."""
+        method, before = find_method(key), self.analysis
+        shared = [option.name for option in method.options if option in find_method(before.method).options]
+        kept = {name: before.settings[name] for name in shared if name in before.settings} | dict(settings or {})
+        return self.analysed(replace(before.taking(self.dataset, method.takes), method=key, settings=kept))
 
     def restyled(self, **changes: Any) -> "Project":
         return replace(self, style=replace(self.style, **changes))

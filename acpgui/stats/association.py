@@ -42,6 +42,8 @@ def similarity_order(correlations: Floats) -> Integers:
     """An order of the variables that brings the correlated ones together (average linkage on 1 - |r|)."""
     from scipy.cluster.hierarchy import leaves_list, linkage
 
+    if len(correlations) < 2:
+        return np.arange(len(correlations))
     distances = 1 - np.abs(correlations[np.triu_indices(len(correlations), 1)])
     return leaves_list(linkage(distances, "average", optimal_ordering=len(correlations) <= 200))
 

@@ -52,6 +52,10 @@ class Decomposition:
         sum_over_blocks(columns, self.means, place, tick)
         return coordinates.T, distances
 
+    def rebuild(self, coordinates: Floats) -> Floats:
+        """The (n, p) rows that have these coordinates on the first axes, and none on the others."""
+        return self.means + coordinates @ (self.vectors[:, : coordinates.shape[1]] / self.multipliers[:, None]).T
+
 
 def decompose(
     columns: Columns,
@@ -60,11 +64,13 @@ def decompose(
     standardise: bool,
     row_weights: Floats | None = None,
     column_weights: Floats | None = None,
+    constants: bool = False,
     tick: Tick = no_tick,
 ) -> Decomposition:
     """Diagonalises Q^½ Zᵀ D Z Q^½, where Z is the centred table, D holds the row weights and Q the column weights.
 
     Row weights sum to 1, and are equal when None. The cross-product is taken on the table's smaller side.
+    With `constants`, a column that is not standardised may have no variance.
     """
     width, count = len(columns), len(columns[0])
     means = weighted_means(columns, row_weights)
@@ -89,7 +95,7 @@ def decompose(
             table = np.asarray(columns) - means[:, None]
             table *= np.sqrt(unit) if root_weights is None else root_weights
             variances = np.einsum("ij,ij->i", table, table)
-    deviations = checked_deviations(variances)
+    deviations = np.sqrt(variances) if constants else checked_deviations(variances)
     multipliers = 1 / deviations if standardise else np.ones(width)
     if column_weights is not None:
         multipliers = multipliers * np.sqrt(column_weights)
@@ -111,7 +117,7 @@ def decompose(
     eigenvalues, vectors = eigenvalues[real], vectors[:, real][:, :axes]
     if width > count:
         vectors = table @ vectors
-        vectors /= np.linalg.norm(vectors, axis=0)
+        vectors /= np.maximum(np.linalg.norm(vectors, axis=0), 1e-300)
     return Decomposition(means, deviations, multipliers, eigenvalues, vectors * orientation(vectors))
 
 

@@ -11,6 +11,18 @@ def normal_p(v_tests: Floats) -> Floats:
     return 2 * ndtr(-np.abs(v_tests))
 
 
+def student_p(t_values: Floats, freedom: float) -> Floats:
+    from scipy.special import stdtr
+
+    return 2 * stdtr(freedom, -np.abs(t_values))
+
+
+def chi2_p(statistics: Floats | float, freedom: Floats | float) -> Floats:
+    from scipy.special import chdtrc
+
+    return np.asarray(chdtrc(freedom, np.maximum(statistics, 0)))
+
+
 def explained_p(shares: Floats, sizes: Floats | float, predictors: int = 1) -> Floats:
     """Fisher's test of a squared correlation, or of an η² between `predictors` + 1 groups."""
     from scipy.special import betainc

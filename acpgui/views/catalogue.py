@@ -8,7 +8,7 @@ from acpgui.model.figure import Figure
 from acpgui.model.messages import Message, Text
 from acpgui.model.result import Result
 from acpgui.model.style import Style
-from acpgui.views import charts, diagnostics, individuals, variables
+from acpgui.views import charts, comparison, diagnostics, individuals, models, regression, variables
 
 
 @dataclass(frozen=True)
@@ -19,38 +19,66 @@ class FigureKind:
     fewest_axes: int = 1
 
 
-def _bars(title: Message, table: str) -> FigureKind:
-    return FigureKind(title, partial(charts.ranked_bars, key=table), table)
+def _bars(title: Message, table: str) -> list[FigureKind]:
+    return [FigureKind(title, partial(charts.ranked_bars, key=table), table)]
 
 
+# Under each name, the first kind whose table the result has. So every method fills the three main panels.
 FIGURES = {
-    "individuals": FigureKind(Message("Individuals map"), individuals.individuals_map, "row_coordinates"),
-    "variables": FigureKind(Message("Correlation circle"), variables.correlation_circle, "column_correlations"),
-    "scree": FigureKind(Message("Scree plot"), diagnostics.scree_with_advice, "eigenvalues"),
-    "axes_rules": FigureKind(Message("How many axes"), diagnostics.axes_rules, "axes_rules"),
-    "outliers": FigureKind(Message("Outliers"), diagnostics.outlier_plot, "row_distances"),
-    "dendrogram": FigureKind(Message("Dendrogram"), diagnostics.dendrogram, "cluster_tree"),
-    "biplot": FigureKind(Message("Biplot"), variables.biplot, "column_coordinates"),
-    "planes": FigureKind(Message("Matrix of planes"), individuals.planes_matrix, "row_coordinates", fewest_axes=3),
+    "individuals": [
+        FigureKind(Message("Aligned maps"), comparison.aligned_maps, "aligned_maps"),
+        FigureKind(Message("Observed and fitted"), regression.observed_and_fitted, "row_residuals"),
+        FigureKind(Message("Individuals map"), individuals.individuals_map, "row_coordinates"),
+    ],
+    "variables": [
+        FigureKind(Message("Held-out error"), comparison.held_out_errors, "comparison"),
+        FigureKind(Message("Coefficients"), regression.coefficients, "standardised_coefficients"),
+        FigureKind(Message("Correlation circle"), variables.correlation_circle, "column_correlations"),
+    ],
+    "scree": [
+        FigureKind(Message("Neighbours kept"), comparison.neighbours_kept, "comparison"),
+        FigureKind(Message("Steps"), regression.steps, "steps"),
+        FigureKind(Message("Training"), models.loss_curve, "training"),
+        FigureKind(Message("Scree plot"), diagnostics.scree_with_advice, "eigenvalues"),
+    ],
+    "axes_rules": [
+        FigureKind(Message("How many axes"), diagnostics.axes_rules, "axes_rules"),
+        FigureKind(Message("How many axes"), models.likelihood_by_axes, "axes_likelihoods"),
+    ],
+    "outliers": [
+        FigureKind(Message("Outliers"), diagnostics.outlier_plot, "row_distances"),
+        FigureKind(Message("Outliers"), models.unlikely_rows, "row_likelihoods"),
+    ],
+    "residuals": [FigureKind(Message("Residuals"), regression.residuals, "row_residuals")],
+    "quantiles": [FigureKind(Message("Normal quantile plot"), regression.quantiles, "row_residuals")],
+    "dendrogram": [FigureKind(Message("Dendrogram"), diagnostics.dendrogram, "cluster_tree")],
+    "biplot": [FigureKind(Message("Biplot"), variables.biplot, "column_coordinates")],
+    "planes": [FigureKind(Message("Matrix of planes"), individuals.planes_matrix, "row_coordinates", fewest_axes=3)],
     "column_contributions": _bars(Message("Contributions of variables"), "column_contributions"),
     "column_cos2": _bars(Message("cos² of variables"), "column_cos2"),
     "row_contributions": _bars(Message("Contributions of individuals"), "row_contributions"),
     "row_cos2": _bars(Message("cos² of individuals"), "row_cos2"),
-    "correlations": FigureKind(Message("Correlation heat map"), charts.correlation_heat_map, "correlation_matrix"),
-    "loadings": FigureKind(Message("Loadings as curves"), charts.loading_curves, "column_coordinates"),
+    "column_errors": _bars(Message("Error by variable"), "column_errors"),
+    "row_errors": _bars(Message("Error by individual"), "row_errors"),
+    "correlations": [FigureKind(Message("Correlation heat map"), charts.correlation_heat_map, "correlation_matrix")],
+    "loadings": [FigureKind(Message("Loadings as curves"), charts.loading_curves, "column_coordinates")],
 }
 MAIN_FIGURES = ("individuals", "variables", "scree")
 
 
-def available_figures(result: Result) -> list[str]:
-    keys = [key for key, kind in FIGURES.items() if kind.table in result.outputs and result.axes >= kind.fewest_axes]
-    # Other withheld tables are only slow; this one would not fit in memory.
-    return [key for key in keys if key != "correlations" or result.outputs["correlation_matrix"].exported]
+def available_figures(result: Result) -> dict[str, FigureKind]:
+    def drawable(kind: FigureKind) -> bool:
+        table = result.outputs.get(kind.table)
+        # Other withheld tables are only slow; this one would not fit in memory.
+        fits = table is not None and (table.exported or kind.table != "correlation_matrix")
+        return fits and result.axes >= kind.fewest_axes
+
+    return {key: kind for key, kinds in FIGURES.items() if (kind := next(filter(drawable, kinds), None))}
 
 
 def exported_figures(result: Result) -> list[str]:
     """Those that go out when all are asked for."""
-    return [key for key in available_figures(result) if result.outputs[FIGURES[key].table].exported]
+    return [key for key, kind in available_figures(result).items() if result.outputs[kind.table].exported]
 
 
 def wordings(figure: Figure) -> dict[tuple[str, str], Text]:
@@ -63,7 +91,7 @@ def wordings(figure: Figure) -> dict[tuple[str, str], Text]:
 
 
 def build_figure(key: str, result: Result, style: Style) -> Figure:
-    figure = FIGURES[key].build(result, style)
+    figure = replace(available_figures(result)[key].build(result, style), key=key)
     title, *axes = (style.wording.get(slot, text) for slot, text in wordings(figure).items())
     if axes:
         plot = figure.plots[0]

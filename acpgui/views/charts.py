@@ -66,7 +66,8 @@ def ranked_bars(result: Result, style: Style, key: str) -> Figure:
     subject = Subject.VARIABLE if table.rows is None else Subject.ROW
     ids = np.array(result.sample.active_columns) if table.rows is None else table.rows
     plots = []
-    for cell, axis in enumerate(plane.real_axes):
+    by_axis = list(table.columns) == list(result.axis_names)
+    for cell, axis in enumerate(plane.real_axes if by_axis else [0]):
         values = np.nan_to_num(table.values[:, axis])
         best = np.flatnonzero(
             values >= np.partition(values, -min(_RANKED_BARS, len(values)))[-min(_RANKED_BARS, len(values))]
@@ -76,7 +77,7 @@ def ranked_bars(result: Result, style: Style, key: str) -> Figure:
         colours = [palettes.MAIN if value >= even else palettes.PALE for value in values[best]]
         plots.append(
             Plot(
-                Axis(plane.axis_title(axis), 0, 1.06 * values[best[0]] or 1),
+                Axis(plane.axis_title(axis) if by_axis else table.columns[0], 0, 1.06 * values[best[0]] or 1),
                 Axis("", len(best) - 0.4, -0.6, [table.index[at] for at in best.tolist()]),
                 [Bars(subject, ids[best], values[best], colours, horizontal=True), Guide(even, True, palettes.ACCENT)],
                 cell=(0, cell),
@@ -90,7 +91,7 @@ def ranked_bars(result: Result, style: Style, key: str) -> Figure:
     ]
     if len(ids) > _RANKED_BARS:
         captions.append(Message("The {shown} largest of {total:,}.", shown=_RANKED_BARS, total=len(ids)))
-    return Figure(key, table.title, plots, captions=captions, plane=plane.axes)
+    return Figure(key, table.title, plots, captions=captions, plane=plane.axes if by_axis else (0, 0))
 
 
 def correlation_heat_map(result: Result, _style: Style) -> Figure:

@@ -31,8 +31,8 @@ def commentary(result: Result, style: Style, selection: Mask | None = None) -> l
         Section(
             Message("The selection"), list(_selection(result, result.described if selection is None else selection))
         ),
-        Section(Message("What the plane shows"), list(_overview(plane))),
-        *(Section(plane.axis_title(axis), list(_axis(result, axis))) for axis in plane.real_axes),
+        Section(Message("Overview"), list(_overview(plane))),
+        *(Section(plane.axis_title(axis), list(_axis(result, axis))) for axis in plane.real_axes if result.signed),
         Section(Message("What the plane shows badly"), list(_badly_shown(plane))),
         Section(Message("Individuals that stand out"), list(_outliers(result))),
         Section(Message("Clusters"), list(_clusters(result))),
@@ -80,18 +80,20 @@ def _valued(table: Table, values: Floats, among: Mask) -> Message:
 def _overview(plane: Plane) -> Iterator[Message]:
     result, values = plane.result, plane.result.values
     yield Message(
-        "{method} of {rows:,} individuals on {columns:,} variables. This plane shows {percent:.1f} % of the inertia.",
+        "{method} of {rows:,} individuals on {columns:,} variables.",
         method=result.title,
         rows=len(result.sample.active_rows),
-        columns=len(result.sample.active_columns),
-        percent=result.outputs["eigenvalues"].values[plane.real_axes, 1].sum(),
+        columns=result.sample.variable_count,
     )
-    if (rules := result.outputs["axes_rules"]).exported:
+    if result.shares is not None:
+        yield Message("This plane shows {percent:.1f} % of the inertia.", percent=result.shares[plane.real_axes].sum())
+    yield from result.findings.remarks
+    if (rules := result.outputs.get("axes_rules")) and rules.exported:
         yield recommendation(result)
         counts = [(rule, count) for rule, count in zip(Rule, rules.values[:, 0], strict=True) if not np.isnan(count)]
         each = (Message("{rule}: {count}", rule=RULE_TITLES[rule], count=int(count)) for rule, count in counts)
         yield Message("Axes kept by each rule. {rules}.", rules=Joined("; ", each))
-    if not np.isnan(kmo := values["kmo"]):
+    if not np.isnan(kmo := values.get("kmo", np.nan)):
         verdict = (
             Message("poor")
             if kmo < 0.5
@@ -104,7 +106,7 @@ def _overview(plane: Plane) -> Iterator[Message]:
         yield Message(
             "The KMO measure of shared correlation is {kmo:.2f}, which is {verdict}.", kmo=kmo, verdict=verdict
         )
-    if not np.isnan(p_value := values["bartlett_p"]):
+    if not np.isnan(p_value := values.get("bartlett_p", np.nan)):
         test = Message(
             "χ² = {chi2:,.1f}, {freedom:,} d.f., {p}",
             chi2=values["bartlett_chi2"],
@@ -136,8 +138,10 @@ def _axis(result: Result, axis: int) -> Iterator[Message]:
         yield Message("No active variable has a correlation of {limit:.1f} with it.", limit=_STRONG)
     if axis >= result.values.get("recommended_axes", np.inf) and "axes_thresholds" in outputs:
         yield Message("It is not among the axes that beat chance, so read it with caution.")
-    table, contributions = outputs["row_coordinates"], outputs["row_contributions"].values[:, axis]
-    heavy, positions = contributions > 2 * contributions.mean(), table.values[:, axis]
+    table = outputs["row_coordinates"]
+    positions = table.values[:, axis]
+    contributions = result.sample.weights * positions**2
+    heavy = contributions > 2 * contributions.mean()
     if (side := heavy & (positions > 0)).any():
         yield Message("On the positive side, it owes most to {rows}.", rows=_named(table, contributions, side))
     if (side := heavy & (positions < 0)).any():
@@ -178,6 +182,8 @@ def _badly_shown(plane: Plane) -> Iterator[Message]:
 
 
 def _outliers(result: Result) -> Iterator[Message]:
+    if "row_distances" not in result.outputs:
+        return
     table, values = result.outputs["row_distances"], result.values
     limits = np.array([values["t2_limit"], values["q_limit"]])
     t2, q = (table.values[:, :2] / limits).T

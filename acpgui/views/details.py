@@ -53,4 +53,4 @@ def _on_axis(result: Result, prefix: str, at: int, axis: int) -> str:
         facts.append(tr("cos² {value:.2f}", value=cos2))
     if not np.isnan(contribution := value("contributions")):
         facts.append(tr("contribution {value:.3g} %", value=contribution))
-    return f"{axis_name(axis)}: {', '.join(facts)}"
+    return f"{result.axis_names[axis]}: {', '.join(facts)}"

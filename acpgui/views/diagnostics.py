@@ -24,9 +24,11 @@ from acpgui.model.messages import Message, Plural, Text
 from acpgui.model.result import Result
 from acpgui.model.style import NOTHING, Style
 from acpgui.model.vocabulary import RULE_TITLES, Rule
+from acpgui.stats.arrays import Floats, Mask
 from acpgui.views import palettes
 from acpgui.views.charts import scree_plot
 from acpgui.views.commentary import recommendation
+from acpgui.views.individuals import marker_size
 
 _THRESHOLD_COLOURS = {Rule.KAISER: palettes.GROUPS[3], Rule.BROKEN_STICK: palettes.GROUPS[2], Rule.PARALLEL: INK}
 
@@ -82,33 +84,32 @@ def _with_rules(result: Result, style: Style, rules: list[Rule]) -> Figure:
 
 
 def outlier_plot(result: Result, style: Style) -> Figure:
-    table, values = result.outputs["row_distances"], result.values
-    order = np.random.default_rng(0).permutation(len(table.values))
-    (t2, q, beyond), rows = np.nan_to_num(table.values[order]).T, result.sample.active_rows[order]
+    values = result.values
+    t2, q, beyond = np.nan_to_num(result.outputs["row_distances"].values).T
     limits = np.array([values["t2_limit"], values["q_limit"]])
     excess = np.nan_to_num(np.fmax(t2 / limits[0], q / limits[1]))
-    labelled = np.where((excess > 0.7) & (style.labels != NOTHING), excess, np.nan)
-    naming = Naming(result.analysis.row_names(result.dataset, rows), labelled, 20, 20)
-    flags = beyond.astype(np.uint8)
-    points = Points(
-        Subject.ROW,
-        rows,
-        t2,
-        q,
-        (palettes.MAIN, palettes.ACCENT),
-        flags,
-        flags,
-        size=6 if len(rows) < 1500 else 3.5,
-        naming=naming,
-    )
     guides = [Guide(limit, side == 0, palettes.ACCENT) for side, limit in enumerate(limits) if not np.isnan(limit)]
     right, top = (1.12 * (np.nanmax([each.max(), limit]) or 1) for each, limit in zip((t2, q), limits, strict=True))
     across = Plural("T² on {count} axis", "T² on {count} axes", int(values["outlier_axes"]))
-    plot = Plot(Axis(across, -0.02 * right, right), Axis(Message("Residual Q"), -0.02 * top, top), [*guides, points])
-    keys = [
-        Key(Message("Outlier"), palettes.ACCENT, Shape.TRIANGLE),
-        Key(Message("99 % limit"), palettes.ACCENT, None, hollow=True),
-    ]
+    frame = Plot(Axis(across, -0.02 * right, right), Axis(Message("Residual Q"), -0.02 * top, top), guides)
+    return flagged_rows(result, style, frame, (t2, q), np.where(excess > 0.7, excess, np.nan), beyond > 0)
+
+
+def flagged_rows(
+    result: Result, style: Style, frame: Plot, places: tuple[Floats, Floats], priority: Floats, flagged: Mask
+) -> Figure:
+    """The active rows in a frame that holds their limits, with the outliers marked."""
+    order = np.random.default_rng(0).permutation(len(flagged))
+    rows, flags = result.sample.active_rows[order], flagged[order].astype(np.uint8)
+    labelled = priority[order] if style.labels != NOTHING else np.full(len(rows), np.nan)
+    naming = Naming(result.analysis.row_names(result.dataset, rows), labelled, 20, 20)
+    x, y = (side[order] for side in places)
+    palette = (palettes.MAIN, palettes.ACCENT)
+    points = Points(Subject.ROW, rows, x, y, palette, flags, flags, size=marker_size(len(rows)), naming=naming)
+    keys = [Key(Message("Outlier"), palettes.ACCENT, Shape.TRIANGLE)]
+    if frame.marks:
+        keys.append(Key(Message("99 % limit"), palettes.ACCENT, None, hollow=True))
+    plot = replace(frame, marks=[*frame.marks, points])
     return Figure("outliers", Message("Outliers"), [plot], [Legend("", keys)], flagged=np.sort(rows[flags > 0]))
 
 

@@ -74,14 +74,17 @@ def planes_matrix(result: Result, style: Style) -> Figure:
     return Figure("planes", Message("Individuals on the first planes"), plots, clouds[0].legends, clouds[0].captions)
 
 
-def cloud(plane: Plane) -> Cloud:
+def cloud(plane: Plane, places: tuple[Floats, Floats] | None = None) -> Cloud:
+    """`places`, for the active rows then the supplementary ones, replace their coordinates; NaN leaves a row out."""
     sample = plane.result.sample
     active = len(sample.active_rows)
     rows = np.concatenate([sample.active_rows, sample.supplementary_rows])
-    x, y = map(
+    x, y = places or map(
         np.concatenate, zip(plane.pair("row_coordinates"), plane.pair("supplementary_row_coordinates"), strict=True)
     )
     encoding = encode(plane, rows)
+    if places is not None:
+        encoding.visible &= ~np.isnan(x + y)
     priority, most, most_in_a_crowd = _label_policy(plane, x, y)
 
     def points(members: Integers, hollow: bool) -> Points:
@@ -101,7 +104,7 @@ def cloud(plane: Plane) -> Cloud:
             encoding.colours[members],
             None if encoding.shapes is None else encoding.shapes[members],
             None if encoding.sizes is None else encoding.sizes[members],
-            size=6.0 if len(rows) <= 160 else 4.5 if len(rows) <= 1500 else 3.5,
+            size=marker_size(len(rows)),
             hollow=hollow,
             naming=naming,
         )
@@ -109,7 +112,7 @@ def cloud(plane: Plane) -> Cloud:
     curves, captions = _outlines(plane, encoding, x[:active], y[:active])
     marks: list[Mark] = [*curves, points(np.arange(active), hollow=False)]
     keys = []
-    if len(rows) > active:
+    if not np.isnan(x[active:] + y[active:]).all():
         marks.append(points(np.arange(active, len(rows)), hollow=True))
         keys.append(Key(Message("Supplementary"), MUTED, hollow=True))
     if hidden := [
@@ -118,9 +121,13 @@ def cloud(plane: Plane) -> Cloud:
         captions.append(Message("Not shown: {groups}.", groups=listing(hidden, len(hidden), 4)))
     if plane.style.centres:
         marks += _centres(plane, encoding, x[:active], y[:active])
-    corners = np.array([[x.min(), y.min()], [x.max(), y.max()]])
+    corners = np.array([[np.nanmin(x), np.nanmin(y)], [np.nanmax(x), np.nanmax(y)]])
     legends = [*encoding.legends, *([Legend("", keys)] if keys else [])]
     return Cloud(marks, legends, captions, np.vstack([corners, *(curve.points for curve in curves)]))
+
+
+def marker_size(rows: int) -> float:
+    return 6.0 if rows <= 160 else 4.5 if rows <= 1500 else 3.5
 
 
 def _label_policy(plane: Plane, x: Floats, y: Floats) -> tuple[Floats, int, int]:
@@ -149,7 +156,7 @@ def _outlines(plane: Plane, encoding: Encoding, x: Floats, y: Floats) -> tuple[l
     codes = np.zeros(len(x), dtype=int) if grouping is None else grouping.values[plane.result.sample.active_rows]
     curves, too_small = [], []
     for code in np.flatnonzero(np.bincount(codes[codes >= 0])):
-        members = np.flatnonzero(codes == code)
+        members = np.flatnonzero((codes == code) & ~np.isnan(x))
         if not encoding.visible[members].any():
             continue
         points = np.column_stack([x[members], y[members]])

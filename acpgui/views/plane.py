@@ -6,7 +6,7 @@ import numpy as np
 
 from acpgui.model.figure import Axis, Guide
 from acpgui.model.messages import Message, Text
-from acpgui.model.result import Result, axis_name
+from acpgui.model.result import Result
 from acpgui.model.style import CONTRIBUTION, COS2, Style
 from acpgui.stats.arrays import Floats
 
@@ -45,18 +45,18 @@ class Plane:
         x, y = self.pair(key)
         if measure == COS2:
             return x + y
-        eigenvalues = self.result.outputs["eigenvalues"].values[:, 0]
-        across, up = (eigenvalues[axis] if axis < self.result.axes else 0.0 for axis in self.axes)
+        assert self.result.shares is not None
+        across, up = (self.result.shares[axis] if axis < self.result.axes else 0.0 for axis in self.axes)
         return (x * across + y * up) / (across + up)
 
     def axis_title(self, axis: int) -> Text:
         if axis >= self.result.axes:
             return ""
-        name: Text = axis_name(axis)
+        name: Text = self.result.axis_names[axis]
         if own := self.style.axis_names.get(axis):
             name = Message("{axis}: {name}", axis=name, name=own)
-        percent = self.result.outputs["eigenvalues"].values[axis, 1]
-        return Message("{axis} ({percent:.2f} %)", axis=name, percent=percent)
+        shares = self.result.shares
+        return name if shares is None else Message("{axis} ({percent:.2f} %)", axis=name, percent=shares[axis])
 
     def frame(self, x: Floats, y: Floats, margin: float = 0.07) -> tuple[Axis, Axis]:
         """Axes that hold these points and the origin."""

@@ -13,8 +13,9 @@ from acpgui.views.catalogue import exported_figures
 from acpgui.views.commentary import commentary
 
 _MOST_LINES, _MOST_COLUMNS = 60, 7
-_FIGURES = ("individuals", "variables", "axes_rules", "column_contributions", "outliers", "dendrogram")
+_FIGURES = ("individuals", "variables", "axes_rules", "column_contributions", "outliers", "residuals", "dendrogram")
 _TABLES = (
+    *("comparison", "coefficients", "steps", "loadings", "column_errors"),
     *("eigenvalues", "column_correlations", "column_contributions", "column_cos2", "supplementary_column_correlations"),
     *("supplementary_category_v_test", "supplementary_eta2", "row_coordinates", "supplementary_row_coordinates"),
     *("cluster_description", "outlier_causes", "selection_profile"),
@@ -35,7 +36,11 @@ def report_blocks(result: Result, style: Style, illustrate: Callable[[str], Illu
         yield from (Paragraph(str(sentence)) for sentence in section.sentences)
     yield Heading(tr("Figures"), 1, new_page=True)
     available = exported_figures(result)
-    yield from (illustrate(key) for key in ("scree",) * ("axes_rules" not in available) + _FIGURES if key in available)
+    yield from (
+        illustrate(key)
+        for key in ("scree",) * ("axes_rules" not in available or "axes_rules" not in result.outputs) + _FIGURES
+        if key in available
+    )
     yield Heading(tr("Tables"), 1, new_page=True)
     for key in _TABLES:
         if key in result.outputs and result.outputs[key].exported:

@@ -111,9 +111,9 @@ def gate(monkeypatch):
     """Holds kernel PCA back, deaf to cancelling, until the event is set."""
     event, method = threading.Event(), methods.METHODS["kpca"]
 
-    def held(table, settings, _tick):
+    def held(table, settings, _watch):
         event.wait(20)
-        return method.fit(table, settings, lambda _done: None)
+        return method.fit(table, settings, methods.Watch())
 
     monkeypatch.setitem(methods.METHODS, "kpca", dataclasses.replace(method, fit=held))
     yield event

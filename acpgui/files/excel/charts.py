@@ -27,12 +27,13 @@ _BLUE, _ORANGE = "0072B2", "D55E00"
 
 def add_charts(book: Book, result: Result, figures: Mapping[str, Figure]) -> str | None:
     """Returns the title of the sheet that holds them."""
-    if not {"scree", "individuals"} <= figures.keys():
+    if "individuals" not in figures or not figures["individuals"].is_a_map:
         return None
-    page = book.page(tr("Charts"), [22, 16, 16, 3])
-    page.sheet.add_chart(_scree(page, result, figures["scree"]), "E2")
-    page.append([])
-    page.sheet.add_chart(_map(page, figures["individuals"]), "E24")
+    page, with_scree = book.page(tr("Charts"), [22, 16, 16, 3]), "scree" in figures and "eigenvalues" in result.outputs
+    if with_scree:
+        page.sheet.add_chart(_scree(page, result, figures["scree"]), "E2")
+        page.append([])
+    page.sheet.add_chart(_map(page, figures["individuals"]), "E24" if with_scree else "E2")
     return page.title
 
 

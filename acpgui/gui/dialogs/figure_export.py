@@ -18,7 +18,7 @@ from acpgui.model.messages import Message, tr
 from acpgui.model.page import PAGE_OPTIONS, PAGE_PRESETS
 from acpgui.plot.output import MM_PER_INCH, Sheet
 from acpgui.stats.arrays import Tick
-from acpgui.views.catalogue import FIGURES, available_figures, wordings
+from acpgui.views.catalogue import available_figures, wordings
 
 
 class PagePreview(QWidget):
@@ -56,7 +56,9 @@ class FigureExportDialog(PreviewDialog):
         self.figure, self.preset, self.format = (
             combo_box(name, 22) for name in (tr("Figure"), tr("Size"), tr("Format"))
         )
-        fill_combo_box(self.figure, [(each, FIGURES[each].title) for each in keys], key if key in keys else keys[0])
+        fill_combo_box(
+            self.figure, [(each, kind.title) for each, kind in keys.items()], key if key in keys else next(iter(keys))
+        )
         formats = {"png": tr("PNG picture"), "svg": tr("SVG drawing"), "pdf": tr("PDF drawing")}
         fill_combo_box(self.format, formats.items(), exports.file_format)
         self.page_form = OptionsForm(PAGE_OPTIONS)

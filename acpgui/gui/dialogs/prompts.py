@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QInputDial
 from acpgui.model.messages import tr
 
 _TYPE_NAMES = {".docx": "Word", ".xlsx": "Excel"}
+IMAGE_ENDINGS = (".png", ".jpg", ".jpeg")
 _DISPOSABLE = Qt.WidgetAttribute.WA_DeleteOnClose
 
 
@@ -66,6 +67,13 @@ def ask_table_file(parent: QWidget, title: str, folder: Path, chosen: Callable[[
     dialog.setNameFilters(
         [tr("Tables") + " (*.xlsx *.xlsm *.xls *.xlsb *.ods *.csv *.tsv *.txt *.dat)", tr("All files") + " (*)"]
     )
+    dialog.open()
+
+
+def ask_image_file(parent: QWidget, folder: Path, chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, tr("Open an image"), folder, chosen)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilter(f"{tr('Images')} ({' '.join('*' + ending for ending in IMAGE_ENDINGS)})")
     dialog.open()
 
 

@@ -6,10 +6,11 @@ from functools import cache
 
 import numpy as np
 
-from acpgui.methods.method import Fit
-from acpgui.methods.preparation import ActiveTable, supplementary_numbers
+from acpgui.methods.active_table import ActiveTable
+from acpgui.methods.method import Fit, Placed, Spectrum
+from acpgui.methods.preparation import supplementary_numbers
 from acpgui.model.analysis import Analysis
-from acpgui.model.dataset import Column, Dataset, RowNames
+from acpgui.model.dataset import Column, Dataset, RowNames, Rows
 from acpgui.model.lazy import LazyNames, lazy
 from acpgui.model.messages import Message, Text
 from acpgui.model.notices import Notice
@@ -25,6 +26,8 @@ SLOW = Message("they are long to compute or to write; the option “Export slow 
 TOO_WIDE = Message("there are over 1,000 variables")
 MOST_VARIABLES = 1000
 
+# For some of the dataset's rows, each variable's (m, p) part in their T² and in their Q.
+Shares = Callable[[Integers], tuple[Floats, Floats]]
 Lines = tuple[Sequence[object], Sequence[Sequence[float]] | Floats]
 
 
@@ -39,6 +42,22 @@ class Basis:
     @property
     def kept(self) -> int:
         return self.fit.coordinates.shape[1]
+
+    @lazy
+    def axis_names(self) -> list[Message]:
+        return [self.fit.axis_name(axis) for axis in range(self.kept)]
+
+    @property
+    def spectrum(self) -> Spectrum:
+        assert self.fit.spectrum is not None
+        return self.fit.spectrum
+
+    @lazy
+    def supplementary(self) -> Placed:
+        rows = self.table.sample.supplementary_rows
+        if not rows.size:
+            return self.fit.coordinates[:0], None
+        return self.fit.project(self.table.complete(Rows(self.dataset, rows)))
 
     @property
     def width(self) -> int:
@@ -88,6 +107,8 @@ class Aid:
     findings: Callable[[], Findings] = Findings
     notices: Sequence[Notice] = ()
     derived: Mapping[str, Column] = field(default_factory=dict)
+    leading: Mapping[str, Table] = field(default_factory=dict)  # the method's own results, which are listed first
+    shares: Shares | None = None
 
 
 def listed_table(

@@ -12,7 +12,7 @@ from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, tr
 from acpgui.model.notices import Notice
 from acpgui.model.progress import checkpoint
-from acpgui.model.result import Findings, Table, axis_name, mirror_columns
+from acpgui.model.result import Findings, Table, mirror_columns
 from acpgui.model.vocabulary import Kind
 from acpgui.stats.arrays import Floats, Integers
 from acpgui.stats.association import group_means
@@ -23,8 +23,8 @@ _TYPICAL = 5
 _CLUSTER = (Message("cluster"), WHOLE)
 
 
-def clusters(basis: Basis, supplementary: Floats) -> Aid:
-    """`supplementary` holds the coordinates of the supplementary rows, which join the nearest cluster."""
+def clusters(basis: Basis) -> Aid:
+    """Supplementary rows join the nearest cluster."""
     points, sample, asked = basis.fit.coordinates, basis.table.sample, basis.settings["clusters"]
     tree = cache(lambda: ward_tree(points, sample.weights, basis.settings["seed"], checkpoint))
     if not asked:
@@ -47,7 +47,10 @@ def clusters(basis: Basis, supplementary: Floats) -> Aid:
     between = 100 * (1 - float(sample.weights @ distances**2) / tree().inertia)
 
     codes = np.full(len(basis.dataset), -1, dtype=np.int32)
-    codes[sample.active_rows], codes[sample.supplementary_rows] = labels, nearest_centres(supplementary, centres)
+    codes[sample.active_rows], codes[sample.supplementary_rows] = (
+        labels,
+        nearest_centres(basis.supplementary[0], centres),
+    )
     name, numbers = tr("Cluster"), [str(number) for number in range(1, count + 1)]
     while name in basis.dataset.positions:
         name += "*"
@@ -66,7 +69,7 @@ def clusters(basis: Basis, supplementary: Floats) -> Aid:
             Message("The centre of each cluster on the axes."),
             Message("Cluster"),
             numbers,
-            [axis_name(axis) for axis in range(basis.kept)],
+            basis.axis_names,
             lambda: centres,
             mirror_columns,
         ),

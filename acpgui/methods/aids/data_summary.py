@@ -1,10 +1,24 @@
 """The active variables as they were analysed, and the cells that were filled."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from acpgui.methods.aids.basis import GENERAL, VARIABLE, WHOLE, Aid, Basis, Lines, listed_table
+from acpgui.methods.aids.basis import (
+    GENERAL,
+    MOST_VARIABLES,
+    TOO_WIDE,
+    VARIABLE,
+    WHOLE,
+    Aid,
+    Basis,
+    Lines,
+    listed_table,
+)
 from acpgui.model.messages import Message
+from acpgui.model.result import Table
 from acpgui.stats.arrays import Floats
+from acpgui.stats.association import correlation_matrix
 from acpgui.stats.decomposition import weighted_means
 
 _QUICK_CELLS = 20_000
@@ -21,14 +35,6 @@ def data_summary(basis: Basis) -> Aid:
             for rank, (column, mean, count) in enumerate(zip(table.columns, means, counts, strict=True))
         ]
 
-    def cells() -> Lines:
-        names = [
-            f"{name}: {basis.dataset.columns[position].title}"
-            for position, each in filled.items()
-            for name in basis.analysis.row_names(basis.dataset, each.rows)
-        ]
-        return names, np.vstack([np.column_stack([each.values, each.outside]) for each in filled.values()])
-
     statistics = (Message("mean"), Message("standard deviation"), Message("minimum"), Message("maximum"))
     tables = {
         "column_summary": listed_table(
@@ -41,16 +47,42 @@ def data_summary(basis: Basis) -> Aid:
             variables,
         )
     }
+    tables["correlation_matrix"] = Table(
+        Message("Correlation matrix"),
+        Message("Pearson's correlation between each pair of active variables, as they were analysed."),
+        VARIABLE,
+        table.titles,
+        table.titles,
+        lambda: correlation_matrix(table.columns, table.sample.weights),
+        withheld=TOO_WIDE if basis.width > MOST_VARIABLES else None,
+    )
     if filled:
-        tables["filled_cells"] = listed_table(
-            Message("Filled cells"),
-            Message("The value given to each missing cell; 1 marks one outside the range observed in its column."),
-            Message("Cell"),
-            [(Message("value"), GENERAL), (Message("outside the range"), WHOLE)],
-            cells,
-            withheld=basis.unless_slow(sum(len(each.rows) for each in filled.values()) > _QUICK_CELLS),
-        )
+        tables["filled_cells"] = filled_cells(basis)
     return Aid(tables)
+
+
+def filled_cells(basis: Basis, standard_errors: Callable[[], Floats] | None = None) -> Table:
+    """The cells go column by column."""
+    filled = basis.table.sample.filled
+
+    def cells() -> Lines:
+        names = [
+            f"{name}: {basis.dataset.columns[position].title}"
+            for position, each in filled.items()
+            for name in basis.analysis.row_names(basis.dataset, each.rows)
+        ]
+        values = np.vstack([np.column_stack([each.values, each.outside]) for each in filled.values()])
+        return names, np.column_stack([values, standard_errors()]) if standard_errors else values
+
+    columns = [(Message("value"), GENERAL), (Message("outside the range"), WHOLE), (Message("standard error"), GENERAL)]
+    return listed_table(
+        Message("Filled cells"),
+        Message("The value given to each missing cell; 1 marks one outside the range observed in its column."),
+        Message("Cell"),
+        columns[: 3 if standard_errors else 2],
+        cells,
+        withheld=basis.unless_slow(sum(len(each.rows) for each in filled.values()) > _QUICK_CELLS),
+    )
 
 
 def _range(values: Floats) -> tuple[float, float]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from acpgui.methods.aids.basis import ROW, Aid, Basis, Lines, listed_table
+from acpgui.model.dataset import Rows
 from acpgui.model.lazy import lazy
 from acpgui.model.messages import Message
 from acpgui.model.result import Findings, Table
@@ -24,8 +25,8 @@ class Distances:
     @property
     def axes(self) -> int:
         """With every axis kept nothing would be left over, so the last then counts as residual."""
-        eigenvalues = self.basis.fit.eigenvalues
-        complete = eigenvalues[: self.basis.kept].sum() > self.basis.fit.inertia * (1 - 1e-9)
+        eigenvalues = self.basis.spectrum.eigenvalues
+        complete = eigenvalues[: self.basis.kept].sum() > self.basis.spectrum.inertia * (1 - 1e-9)
         return max(1, self.basis.kept - int(complete))
 
     @lazy
@@ -37,6 +38,7 @@ class Distances:
     def values(self) -> Floats:
         """(n, 2): T² and Q."""
         fit = self.basis.fit
+        assert fit.distances is not None
         squares = fit.coordinates[:, : self.axes] ** 2
         residuals = fit.distances - squares.sum(axis=1)
         return np.column_stack(
@@ -65,9 +67,9 @@ class Distances:
         """(m, p) each variable's part in the T² and in the Q of some of the dataset's rows. A filled cell has none."""
         table, linear = self.basis.table, self.basis.fit.linear
         assert linear is not None
-        lookup, vectors = self.basis.dataset.numbers_on(rows), linear.vectors[:, : self.axes]
-        observed = ~np.isnan(table.transformed(lookup).T)
-        scaled = (table.complete(lookup).T - linear.means) * linear.multipliers
+        chosen, vectors = Rows(self.basis.dataset, rows), linear.vectors[:, : self.axes]
+        observed = ~np.isnan(table.transformed(chosen).T)
+        scaled = (table.complete(chosen).T - linear.means) * linear.multipliers
         scores = scaled @ vectors
         whitened = scores / np.sqrt(linear.eigenvalues[: self.axes]) @ vectors.T
         return observed * whitened**2, observed * (scaled - scores @ vectors.T) ** 2
@@ -77,8 +79,8 @@ def percents(parts: Floats) -> Floats:
     return 100 * ratio(parts, parts.sum(axis=-1, keepdims=True))
 
 
-def outliers(distances: Distances) -> Aid:
-    basis = distances.basis
+def outliers(basis: Basis) -> Aid:
+    distances = Distances(basis)
 
     def causes() -> Lines:
         rows = np.argsort(-distances.excess, kind="stable")[
@@ -121,4 +123,4 @@ def outliers(distances: Distances) -> Aid:
             }
         )
 
-    return Aid(tables, findings)
+    return Aid(tables, findings, shares=distances.shares if basis.fit.linear else None)

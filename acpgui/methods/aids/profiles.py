@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from acpgui.methods.aids.basis import GENERAL, MOST_VARIABLES, P_VALUE, WHOLE, Aid, Basis, Lines, listed_table
-from acpgui.methods.aids.outliers import SHARE_COLUMNS, Distances, percents
+from acpgui.methods.aids.basis import GENERAL, MOST_VARIABLES, P_VALUE, WHOLE, Aid, Basis, Lines, Shares, listed_table
+from acpgui.methods.aids.outliers import SHARE_COLUMNS, percents
+from acpgui.model.dataset import Rows
 from acpgui.model.messages import Message, Text
 from acpgui.model.progress import checkpoint
 from acpgui.model.result import Table
@@ -102,7 +103,7 @@ def by_strength(profile: Floats) -> Integers:
 def _outside_profile(basis: Basis, rows: Integers) -> tuple[list[str], Floats]:
     """Supplementary rows are no part of the whole, so their means are tested as those of another sample."""
     table, lines = basis.table, []
-    cells = table.transformed(basis.dataset.numbers_on(rows))
+    cells = table.transformed(Rows(basis.dataset, rows))
     for rank, own in enumerate(cells):
         observed, own = table.observed(rank), own[~np.isnan(own)]
         counts = basis.counts * ~np.isnan(observed)
@@ -116,9 +117,9 @@ def _outside_profile(basis: Basis, rows: Integers) -> tuple[list[str], Floats]:
     return list(table.titles), np.column_stack([profile, normal_p(profile[:, 2])])
 
 
-def selection_profile(distances: Distances, selection: Mask) -> Table:
+def selection_profile(basis: Basis, parts: Shares | None, selection: Mask) -> Table:
     """What sets the selected active rows apart or, if there are none, the selected supplementary rows."""
-    basis, sample = distances.basis, distances.basis.table.sample
+    sample = basis.table.sample
 
     def lines() -> Lines:
         rows, picked = sample.described(selection), selection[sample.active_rows]
@@ -128,8 +129,8 @@ def selection_profile(distances: Distances, selection: Mask) -> Table:
             names, profiles = group_profiles(basis, picked.astype(np.intp), 2)
             profile = profiles[1]
         shares = np.full((len(names), 2), np.nan)
-        if basis.fit.linear is not None and 0 < len(rows) <= _MOST_EXPLAINED_ROWS:
-            shares[: basis.width] = percents(np.array([parts.sum(axis=0) for parts in distances.shares(rows)])).T
+        if parts is not None and 0 < len(rows) <= _MOST_EXPLAINED_ROWS:
+            shares[: basis.width] = percents(np.array([each.sum(axis=0) for each in parts(rows)])).T
         order = by_strength(profile)
         return [names[at] for at in order], np.hstack([profile, shares])[order]
 

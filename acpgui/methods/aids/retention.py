@@ -20,7 +20,7 @@ _INSTANT, _QUICK = 6e7, 1.2e9
 
 def retention(basis: Basis, spreads: Floats | None = None) -> Aid:
     """`spreads` are the deviations of the variables as a linear method analysed them; others have only two rules."""
-    eigenvalues, inertia, size = basis.fit.eigenvalues, basis.fit.inertia, basis.table.size
+    eigenvalues, inertia, size = basis.spectrum.eigenvalues, basis.spectrum.inertia, basis.table.size
     rank = int(min(basis.width, size - 1))
     cost = basis.width * rank * (rank + 200)
     withheld = None if spreads is None else basis.unless_slow(cost * _FEWEST_DRAWS > _QUICK)

@@ -29,8 +29,8 @@ def stability(basis: Basis, axes: Decomposition, standardise: bool) -> Aid:
     resampled = cache(lambda: _bootstrap(basis, axes, standardise))
 
     def eigenvalues() -> Lines:
-        scale = basis.fit.eigenvalues[0] / axes.eigenvalues[0]  # the divisor
-        return range(1, kept + 1), np.column_stack([basis.fit.eigenvalues[:kept], scale * resampled()[0].T])
+        scale = basis.spectrum.eigenvalues[0] / axes.eigenvalues[0]  # the divisor
+        return range(1, kept + 1), np.column_stack([basis.spectrum.eigenvalues[:kept], scale * resampled()[0].T])
 
     def correlations() -> Lines:
         observed = [basis.table.observed(rank) for rank in range(basis.width)]
@@ -73,7 +73,7 @@ def stability(basis: Basis, axes: Decomposition, standardise: bool) -> Aid:
 
 def _close_axes(basis: Basis) -> list[Notice]:
     """North's rule, on the first three axes: a gap under an eigenvalue's standard error, λ √(2/n)."""
-    values = basis.fit.eigenvalues[: min(basis.kept, 2) + 1]
+    values = basis.spectrum.eigenvalues[: min(basis.kept, 2) + 1]
     close = np.flatnonzero(
         -np.diff(values) < values[:-1] * np.sqrt(2 / (basis.table.size * basis.table.observed_share))
     )

@@ -1,0 +1,149 @@
+"""Probabilistic PCA on standardised columns: the closed form, or EM when cells are missing."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from acpgui.methods.active_table import ActiveTable
+from acpgui.methods.aids.adequacy import adequacy
+from acpgui.methods.aids.clusters import clusters
+from acpgui.methods.aids.data_summary import data_summary
+from acpgui.methods.aids.likelihood import Criteria, axes_by_likelihood, likelihood_tables
+from acpgui.methods.aids.profiles import axis_descriptions
+from acpgui.methods.aids.reconstruction import rebuilding_errors, rebuilt_table
+from acpgui.methods.gaps import fill_gaps, with_filled_cells
+from acpgui.methods.method import Fit, Method, Placed, Spectrum, Variant, Watch
+from acpgui.methods.options import AXES, CLUSTERS, MISSING, SEED, THOROUGH
+from acpgui.methods.preparation import prepare
+from acpgui.methods.scaling import STANDARDISED, Scaling, correlation_tables
+from acpgui.model.analysis import Analysis
+from acpgui.model.dataset import Dataset
+from acpgui.model.errors import InputError
+from acpgui.model.messages import Message, Plural
+from acpgui.model.notices import Notice
+from acpgui.model.options import Option, Settings
+from acpgui.model.progress import stage
+from acpgui.stats.arrays import Columns, Floats, Tick
+from acpgui.stats.association import correlations_with_axes
+from acpgui.stats.latent import closed_forms, maximise
+
+OPTIONS = (
+    Option(
+        "axes_by",
+        Message("Number of axes"),
+        Message("Set it yourself, or let the BIC or the likelihood of held-out rows choose it."),
+        str,
+        "hand",
+        {"hand": Message("Set by hand"), "bic": Message("By BIC"), "held-out": Message("By held-out rows")},
+    ),
+    replace(AXES, applies=lambda settings: settings["axes_by"] == "hand"),
+    replace(
+        MISSING, explanation=Message("Imputing fits the model to the observed cells by EM, then predicts the others.")
+    ),
+    CLUSTERS,
+    Option(
+        "simulate",
+        Message("Rows to simulate"),
+        Message("How many new rows to draw from the model, in the table “Simulated rows”."),
+        int,
+        100,
+        bounds=(0, 100_000),
+        advanced=True,
+    ),
+    SEED,
+    THOROUGH,
+)
+
+
+def _prepare(dataset: Dataset, analysis: Analysis, settings: Settings, tick: Tick) -> ActiveTable:
+    table = prepare(dataset, analysis, settings["missing"])
+    return table if settings["missing"] == "impute" else fill_gaps(table, settings, tick)
+
+
+def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
+    scaling, weights = Scaling.of(table), table.sample.weights
+    by_em = bool(table.gaps) and settings["missing"] == "impute"
+    rows, chosen, notices = scaling.rows(table.columns), dict[str, int](), list[Notice]()
+    gappy = scaling.rows([table.observed(rank) for rank in range(len(table.titles))]) if by_em else rows
+    criteria, wanted = Criteria(table, gappy, settings["seed"]), settings["axes"]
+    if settings["axes_by"] != "hand":
+        wanted = chosen["axes"] = criteria.best(settings["axes_by"])
+    models, eigenvalues = closed_forms(rows, weights, wanted, stage(watch.tick, 0, 0.2))
+    if not models:
+        raise InputError(Message("One axis already holds this whole table, which leaves no noise to model. Use PCA."))
+    model = models[-1]
+    if len(models) < wanted:
+        chosen["axes"] = len(models)
+        message: Message = Plural(
+            "{count} axis is kept: with more, no noise would be left to model.",
+            "{count} axes are kept: with more, no noise would be left to model.",
+            len(models),
+        )
+        notices.append(Notice(message))
+    spectrum = Spectrum(eigenvalues, float(eigenvalues.sum()))
+    if by_em:
+        model, settled = maximise(model, gappy, weights, tick=stage(watch.tick, 0.2, 1))
+        variances = (model.loadings**2).sum(axis=0)
+        spectrum = Spectrum(variances + model.noise, float(variances.sum()) + len(table.titles) * model.noise)
+        if not settled:
+            message = Message("EM did not settle: the observed cells are too few for so many axes. Keep fewer.")
+            notices.append(Notice(message, warning=True))
+
+    def project(columns: Columns) -> Placed:
+        return model.means(scaling.rows(columns)), None
+
+    def rebuild(coordinates: Floats) -> Floats:
+        return scaling.restored(model.expected(coordinates))
+
+    def fill(cells: Floats) -> None:
+        np.copyto(cells, rebuild(project(cells)[0]).T, where=np.isnan(cells))
+
+    coordinates = model.means(gappy)
+    if by_em:
+        cells = np.where(np.isnan(gappy.T), rebuild(coordinates).T, np.asarray(table.columns))
+        table = with_filled_cells(replace(table, columns=cells), Message("the model, fitted by EM"))
+    return Fit(
+        coordinates,
+        None,
+        project,
+        conventions=[
+            STANDARDISED,
+            (
+                Message("Model"),
+                Message("Tipping and Bishop's, by maximum likelihood. Coordinates are posterior means."),
+            ),
+            (Message("Signs"), Message("The coefficients of each axis sum to a positive number.")),
+        ],
+        spectrum=spectrum,
+        tables=correlation_tables(correlations_with_axes(table.columns, coordinates, weights))
+        | {"loadings": model.loadings},
+        chosen=chosen,
+        notices=notices,
+        aids=[
+            axis_descriptions,
+            clusters,
+            partial(axes_by_likelihood, criteria=criteria),
+            rebuilt_table,
+            rebuilding_errors,
+            adequacy,
+            data_summary,
+            partial(likelihood_tables, model=model, rows=gappy, scaling=scaling),
+        ],
+        rebuild=rebuild,
+        completed=replace(table, fill=fill if settings["missing"] == "impute" else None),
+    )
+
+
+METHOD = Method(
+    "ppca",
+    (
+        Variant(
+            Message("Probabilistic PCA"),
+            Message("PCA as a model with noise: for tables with gaps, and to know how sure each value is."),
+        ),
+    ),
+    OPTIONS,
+    fit,
+    prepare=_prepare,
+)

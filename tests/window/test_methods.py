@@ -1,0 +1,111 @@
+"""The methods beyond PCA, worked from the window."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from driver import LEFT, PLAIN
+from numpy.testing import assert_allclose
+from PIL import Image
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from acpgui.gui.dialogs.image import ImageDialog
+from acpgui.gui.preview_slider import PreviewSlider
+from acpgui.model.examples import EXAMPLE_IMAGE, EXAMPLES
+from acpgui.views.catalogue import MAIN_FIGURES
+
+
+def example(app, key):
+    app.click(app.window.welcome.cards[key])
+    return app
+
+
+@pytest.mark.parametrize("key", EXAMPLES)
+def test_each_example_fills_the_panels(app, key):
+    document = example(app, key).document
+    assert document.is_current and document.result.method == EXAMPLES[key].method
+    assert set(document.figures) == set(MAIN_FIGURES)
+
+
+def test_the_width_follows_a_drag_and_one_undo_takes_it_back(app):
+    document, widths = example(app, "shells").document, app.window.findChild(PreviewSlider)
+    usual, slider, seen = document.result.values["gamma"], widths.slider, []
+    assert widths.strip.maps.planes.shape == (6, 300, 2)
+    slider.setSliderDown(True)
+    for step in (5, 10, 15):
+        slider.setSliderPosition(40 + step)
+        app.settle()
+        seen.append(document.result.values["gamma"])
+    slider.setSliderDown(False)
+    app.settle()
+    assert_allclose(seen, usual * 3 ** (np.array([5, 10, 15]) / 20), rtol=0.01)
+    app.command("undo")
+    assert document.result.values["gamma"] == usual and document.history.undoable is None
+    app.click(widths.strip, QPoint(widths.strip.width() - 5, 10))
+    assert document.result.values["gamma"] == pytest.approx(27 * usual, rel=0.01)
+
+
+def test_training_is_shown_as_it_goes_and_stop_keeps_it(app, tmp_path, qtbot):
+    turns = np.random.default_rng(0).uniform(0, 9, 4000)
+    pd.DataFrame({f"v{rank}": np.sin(turns * (1 + rank / 3)) for rank in range(12)}).to_csv(
+        tmp_path / "a.csv", index=False
+    )
+    app.open(tmp_path / "a.csv")
+    app.choose(app.window.toolbar.method, "Autoencoder")
+    document, field = app.document, app.window.workspace.side.method_forms["autoencoder"].fields["hidden"]
+    field.selectAll()
+    QTest.keyClicks(field, "600, 600")
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    qtbot.waitUntil(app.window.status.stop.isVisible, timeout=30_000)
+    assert document.result.analysis.settings["hidden"] == (600, 600) and not document.is_current
+    checks = len(document.result.outputs["training"].index)
+    QTest.mouseClick(app.window.status.stop, LEFT, PLAIN)
+    app.settle()
+    assert document.is_current and "stopped by hand" in app.window.banner.text
+    assert checks <= len(document.result.outputs["training"].index) < checks + 10
+    assert document.result.values["reconstruction_mse"] <= document.result.values["pca_mse"] + 1e-6
+
+
+def test_one_click_makes_a_pca_of_the_chosen_variables(app):
+    example(app, "cement").press_in_banner("PCA of these variables")
+    tables = app.document.result.tables
+    assert list(tables["column_correlations"].index) == ["Aluminate", "Alite"]
+    assert "Heat" in tables["supplementary_column_correlations"].index
+    app.command("undo")
+    app.choose(app.window.workspace.side.method_forms["stepwise"].fields["target"], "Belite")
+    assert app.document.result.tables["row_residuals"].columns[0] == "Belite"
+
+
+def test_compared_maps_share_the_selection_and_offer_the_best_method(app):
+    frames = example(app, "sheet").map.view.laid_out().frames
+    assert len(frames) == 4
+    zoom, area = app.map.view.zoom, frames[3].viewport.frame
+    app.drag(app.map.view, [(area.topLeft() * zoom).toPoint() + QPoint(2, 2), (area.center() * zoom).toPoint()])
+    assert 0 < app.document.selection.sum() < 800 and app.map.view.drawing.selection is app.document.selection
+    app.press_in_banner("Use: Autoencoder")
+    assert (app.document.result.method, app.document.result.axes) == ("autoencoder", 2)
+
+
+def test_an_image_is_rebuilt_from_its_principal_directions_and_saved(app, qtbot, tmp_path):
+    dialog = example(app, "image").window.findChild(ImageDialog)
+    qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
+    dialog.slider.setValue(6)
+    qtbot.waitUntil(lambda: "6 directions" in dialog.titles[1].text())
+    lines = np.asarray(Image.open(EXAMPLE_IMAGE), dtype=float).reshape(427, -1)
+    left, values, right = np.linalg.svd(lines - lines.mean(axis=0), full_matrices=False)
+    assert f"{100 * (values[:6] ** 2).sum() / (values**2).sum():.1f} %" in dialog.figures.text()
+    assert f"{lines.size / (6 * (427 + 1920) + 1920):.1f} to 1" in dialog.figures.text()
+    app.click(dialog.save)
+    app.choose_file(tmp_path / "small.png")
+    qtbot.waitUntil(lambda: "Saved" in dialog.remark.text())
+    expected = (lines.mean(axis=0) + left[:, :6] * values[:6] @ right[:6]).clip(0, 255)
+    assert np.abs(np.asarray(Image.open(tmp_path / "small.png")).reshape(427, -1) - expected).max() <= 0.501
+
+
+@pytest.mark.parametrize("mode", ["L", "P", "RGBA", "I;16", "broken"])
+def test_any_image_opens_or_says_why(app, qtbot, tmp_path, mode):
+    path = tmp_path / "a.png"
+    path.write_bytes(b"\x89PNG") if mode == "broken" else Image.new(mode, (30, 20)).save(path)
+    app.window.opening.open(path)
+    dialog = app.window.findChild(ImageDialog)
+    qtbot.waitUntil(lambda: ("Cannot read" if mode == "broken" else "Variance kept: 100.0") in dialog.figures.text())
