@@ -23,7 +23,16 @@ from acpgui.views.commentary import commentary
 from acpgui.views.encoding import check_style
 from acpgui.views.report import report_blocks
 
-_WORKBOOK_FIGURES = (*MAIN_FIGURES, "axes_rules", "outliers", "residuals", "dendrogram")
+_WORKBOOK_FIGURES = (
+    *MAIN_FIGURES,
+    "categories",
+    "loadings_map",
+    "paths",
+    "axes_rules",
+    "outliers",
+    "residuals",
+    "dendrogram",
+)
 _REPORT_PAGE = Page(170, 116, 220, 8)
 _WORKBOOK_PAGE = Page(200, 150, 200, 9)
 

@@ -4,7 +4,7 @@ import importlib
 import subprocess
 import sys
 
-SUITES = ("analysis", "models", "workbench", "files", "window")
+SUITES = ("analysis", "models", "factors", "workbench", "files", "window")
 
 if __name__ == "__main__":
     if len(sys.argv) == 2:

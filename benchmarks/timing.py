@@ -1,8 +1,12 @@
 """Times two ways of doing the same work side by side, and makes the tables they work on."""
 
 import gc
+import shutil
+import subprocess
 import time
 from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -21,6 +25,22 @@ def best_times(*contenders: Callable[[], Any], rounds: int = 3) -> list[tuple[fl
             answers[rank] = work()
             times[rank].append(time.perf_counter() - start)
     return [(min(each), answer) for each, answer in zip(times, answers, strict=True)]
+
+
+def in_r(table: pd.DataFrame, call: str, *packages: str, setup: str = "") -> tuple[float | None, float | None]:
+    """The time of an R expression in `table`, without start-up or reading, and the number it gives."""
+    if not shutil.which("Rscript"):
+        return None, None
+    with TemporaryDirectory() as name:
+        table.to_numpy(float).T.tofile(Path(name) / "table")
+        script = "".join(f"library({package}); " for package in packages) + (
+            f"table <- as.data.frame(matrix(readBin('table', 'double', {table.size}), {len(table)})); "
+            f"table[is.na(table)] <- NA; {setup} cat(' ', system.time(value <- {call})[['elapsed']], value)"
+        )
+        (Path(name) / "peer.R").write_text(script)
+        run = subprocess.run(["Rscript", "peer.R"], cwd=name, capture_output=True, text=True, check=True)
+    seconds, value = map(float, run.stdout.split()[-2:])
+    return seconds, value
 
 
 def report(work: str, ours: float, peer: str = "", theirs: float | None = None) -> None:

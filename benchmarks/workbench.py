@@ -1,31 +1,10 @@
 """The reading aids, beside FactoMineR and missMDA when Rscript and they are installed."""
 
-import shutil
-import subprocess
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import numpy as np
 import pandas as pd
-from timing import best_times, factor_table, report
+from timing import best_times, factor_table, in_r, report
 
 import acpgui
-
-
-def in_r(table: pd.DataFrame, call: str) -> tuple[float | None, float | None]:
-    """The time of an R expression in `table`, without start-up or reading, and the number it gives."""
-    if not shutil.which("Rscript"):
-        return None, None
-    with TemporaryDirectory() as name:
-        table.to_numpy().T.tofile(Path(name) / "table")
-        script = (
-            "library(FactoMineR); library(missMDA);"
-            f" table <- as.data.frame(matrix(readBin('table', 'double', {table.size}),"
-            f" {len(table)})); table[is.na(table)] <- NA; cat(system.time(value <- {call})[['elapsed']], value)"
-        )
-        run = subprocess.run(["Rscript", "-e", script], cwd=name, capture_output=True, text=True, check=True)
-    seconds, value = map(float, run.stdout.split()[-2:])
-    return seconds, value
 
 
 def compare(work: str, table: pd.DataFrame, options: dict[str, object], peer: str, call: str) -> None:
@@ -37,7 +16,7 @@ def compare(work: str, table: pd.DataFrame, options: dict[str, object], peer: st
             tables[key]
         return tables["eigenvalues"].iloc[0, 0]
 
-    [(mine, found)], (theirs, expected) = best_times(ours), in_r(table, call)
+    [(mine, found)], (theirs, expected) = best_times(ours), in_r(table, call, "FactoMineR", "missMDA")
     if expected is not None:
         np.testing.assert_allclose(found, expected, rtol=1e-3)
     report(f"{work}, {len(table):,} × {table.shape[1]}", mine, peer, theirs)

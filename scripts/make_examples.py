@@ -84,3 +84,11 @@ if __name__ == "__main__":
         pd.read_csv(REFERENCE / "cement.csv").set_axis(["Aluminate", "Alite", "Ferrite", "Belite", "Heat"], axis=1),
         "H. Woods, H. H. Steinour and H. R. Starke (1932). From the R package MASS.",
     )
+    write(
+        "personality",
+        pd.read_csv(REFERENCE / "bfi.csv").drop(columns="name"),
+        "Items of the International Personality Item Pool, collected by W. Revelle's SAPA project. From R's psych.",
+    )
+    for name, rows in (("children", "Word"), ("poison", "Child"), ("wine", "Wine")):
+        table = pd.read_csv(REFERENCE / f"{name}.csv").rename(columns={"name": rows})
+        write(name, table, "From the R package FactoMineR (Husson, Josse, Lê and Mazet).")

@@ -6,6 +6,8 @@ import re
 import subprocess
 import sys
 
+import numpy as np
+import pandas as pd
 import pytest
 from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
@@ -152,3 +154,18 @@ def test_the_python_examples_of_the_manual_run(page, monkeypatch, capsys):
     for code in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL):
         exec(code, {})
     assert ("72.96" if page == "README.md" else "Dim 3") in capsys.readouterr().out
+
+
+def test_the_recipes_for_matching_scikit_learn(iris):
+    from sklearn.decomposition import PCA, FactorAnalysis
+
+    numbers = iris.select_dtypes("number")
+    plain, found = PCA().fit(numbers), acpgui.analyse(numbers, covariance=True, divisor="n-1").tables
+    np.testing.assert_allclose(found["eigenvalues"]["eigenvalue"], plain.explained_variance_)
+    np.testing.assert_allclose(
+        found["column_coordinates"].abs() / plain.explained_variance_**0.5, np.abs(plain.components_.T)
+    )
+    items = pd.read_csv(DATA / "bfi.csv", index_col=0)
+    peer = FactorAnalysis(3, tol=1e-9, svd_method="lapack").fit((items - items.mean()) / items.std(ddof=0))
+    found = acpgui.analyse(items, "efa", axes=3, extraction="ml", rotation="none").tables["loadings"]
+    np.testing.assert_allclose(found.abs(), np.abs(peer.components_.T), atol=1e-4)

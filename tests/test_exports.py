@@ -174,7 +174,7 @@ def test_the_scoring_sheet_gives_the_applications_coordinates(transform, tmp_pat
         capture_output=True,
     )
     computed = pd.read_excel(tmp_path / "out.ods", "Scoring", header=None, engine="calamine").iloc[10:14, 13:]
-    new = result.project(Rows(result.dataset, np.array([40])))
+    new = result.project(Rows(acpgui.analyse(decathlon).dataset, np.array([40])))
     np.testing.assert_allclose(
         computed.astype(float), np.vstack([result.tables["row_coordinates"][:3], new]), atol=1e-10
     )

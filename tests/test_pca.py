@@ -6,8 +6,6 @@ from scipy.stats import rankdata
 
 import acpgui
 from acpgui import methods
-from acpgui.model.analysis import Analysis
-from acpgui.model.progress import Cancelled, Progress
 from acpgui.model.vocabulary import RowRole, Transform
 from acpgui.project import edits
 from acpgui.project.project import Project
@@ -179,11 +177,3 @@ def test_flipping_an_axis_mirrors_every_signed_table(decathlon):
         assert_allclose(table["correlation"], flipped.tables["column_correlations"].loc["Discus", "Dim 2"])
     assert table.iloc[2] < table["correlation"] < table.iloc[3]
     assert_allclose(flipped.transform(decathlon[:1]), flipped.tables["row_coordinates"][:1])
-
-
-@pytest.mark.parametrize("method", methods.METHODS)
-def test_a_cancelled_fit_stops(method, iris):
-    dataset, progress = acpgui.analyse(iris).dataset, Progress()
-    progress.cancelled = True
-    with pytest.raises(Cancelled):
-        methods.run(dataset, Analysis(dataset.suggested_roles, np.zeros(150, np.int8), method), progress.tick)

@@ -55,6 +55,10 @@ class DataRecords:
     def formats(self) -> list[str]:
         return [""] * len(self.columns)
 
+    @property
+    def faint(self) -> list[float]:
+        return [0] * len(self.columns)
+
     def __len__(self) -> int:
         return len(self.rows)
 
@@ -80,6 +84,10 @@ class Records:
     @property
     def formats(self) -> list[str]:
         return [*[""] * (1 + self._numbered), *map(self.table.number_format, range(len(self.table.columns)))]
+
+    @property
+    def faint(self) -> list[float]:
+        return [*[0] * (1 + self._numbered), *(self.table.faint or [0] * len(self.table.columns))]
 
     @property
     def _numbered(self) -> bool:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QVBoxLay
 
 from acpgui.gui.document import Document
 from acpgui.gui.look import plain_label, text_button, theme
-from acpgui.model.advice import advice
+from acpgui.model.advice import advice, better_method
 from acpgui.model.messages import Message, Plural, Text, tr
 from acpgui.model.notices import Notice
 from acpgui.model.vocabulary import Role
@@ -102,8 +102,10 @@ class Banner(QScrollArea):
         if not document.is_open:
             return lines
         if document.failure is not None:
+            remedies = (notice.remedy for notice in better_method(document.project.dataset, document.project.analysis))
+            ways: list[Button] = [(each.title, partial(self.remedyWanted.emit, each)) for each in remedies if each]
             lines.append(
-                (document.failure, palettes.ERROR, [(tr("Compute"), document.refit)] if document.cancelled else [])
+                (document.failure, palettes.ERROR, [(tr("Compute"), document.refit)] if document.cancelled else ways)
             )
         notices, project = self._notices(), document.project
         buttons: list[Button] = [(tr("Change…"), self.changeWanted.emit)]

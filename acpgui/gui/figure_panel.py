@@ -147,6 +147,8 @@ class FigurePanel(Panel):
         subject, position = target
         if subject is Subject.ROW:
             self._select(np.array([position]), modifiers)
+        elif subject is Subject.CATEGORY and document.result is not None:
+            self._select(document.result.levels[position].rows(), modifiers)
         elif subject is Subject.AXIS and document.is_current:
             menus.set_option(document, "axes", position + 1)
         elif subject is Subject.VARIABLE and document.result is not None:

@@ -56,7 +56,7 @@ class OptionsForm(QWidget):
             entries = (choices or {}).get(option.name, option.choices)
             self._form.setRowVisible(field, option.applies(settings))
             if found is None:
-                automatic = tr("Automatic")
+                automatic = str(option.unset)
             else:
                 automatic = tr(
                     "Automatic ({value})",

@@ -14,6 +14,7 @@ from acpgui.gui.preview_slider import PreviewSlider
 from acpgui.gui.variables import VariablesPanel
 from acpgui.methods import METHODS
 from acpgui.methods.method import Method
+from acpgui.model.matrices import matrix_columns
 from acpgui.model.messages import Message, Text, tr
 from acpgui.model.style import NOTHING, STYLE_OPTIONS
 from acpgui.model.vocabulary import Kind
@@ -100,10 +101,12 @@ class SidePanel(QTabWidget):
             for option in options
             if option.names_a_column
         }
+        settings = {option.name: option.default for option in options} | dict(project.analysis.settings)
+        settings["from_matrix"] = bool(matrix_columns(project.dataset))
         for key, form in (*self.method_forms.items(), *self.advanced_forms.items()):
             form.setVisible(key == project.analysis.method)
             if key == project.analysis.method:
-                form.show_settings(project.analysis.settings, chosen, columns)
+                form.show_settings(settings, chosen, columns)
         choices: dict[str, dict[Any, Text]] = {
             name: encodable(result, kinds) for name, kinds in _COLUMN_CHOICES.items()
         }

@@ -62,7 +62,7 @@ class StatusBar(QStatusBar):
 
     def _count(self) -> None:
         result, parts = self._document.result, list[Message]()
-        if result is not None:
+        if result is not None and result.sample.active_rows.size:
             active, supplementary = len(result.sample.active_rows), len(result.sample.supplementary_rows)
             parts.append(Plural("{count:,} active row", "{count:,} active rows", active))
             if supplementary:

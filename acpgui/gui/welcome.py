@@ -51,7 +51,7 @@ class Welcome(QWidget):
         font.setPointSizeF(2.2 * font.pointSizeF())
         name.setFont(font)
         invitation = plain_label(tr("Drop a spreadsheet here to see its principal component analysis."))
-        formats = plain_label(tr("Excel, OpenDocument, CSV or text, with one row per individual."), muted=True)
+        formats = plain_label(tr("Excel, OpenDocument, SPSS, CSV or text, with one row per individual."), muted=True)
         column.addStretch(2)
         for widget in (logo, name, invitation, formats):
             column.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)

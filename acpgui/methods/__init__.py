@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from functools import partial
 
-from acpgui.methods import autoencoder, comparison, kpca, pca, ppca, stepwise
+from acpgui.methods import autoencoder, ca, comparison, efa, kpca, mixed, pca, ppca, stepwise
 from acpgui.methods.aids.basis import Aid, Basis
 from acpgui.methods.aids.profiles import selection_profile
 from acpgui.methods.description import describe
@@ -21,7 +21,12 @@ from acpgui.model.result import Findings, Result, Table
 from acpgui.stats.arrays import Floats, Tick, no_tick
 from acpgui.stats.decomposition import ScaleError
 
-METHODS = {module.METHOD.key: module.METHOD for module in (pca, ppca, kpca, autoencoder, comparison, stepwise)}
+_IN_ORDER = (
+    *(pca.METHOD, efa.METHOD, ppca.METHOD),
+    *(ca.METHOD, mixed.MCA, mixed.FAMD),
+    *(kpca.METHOD, autoencoder.METHOD, comparison.METHOD, stepwise.METHOD),
+)
+METHODS = {method.key: method for method in _IN_ORDER}
 
 
 def find_method(key: str) -> Method:
@@ -93,6 +98,7 @@ def _result(method: Method, basis: Basis) -> Result:
         describe(dataset, analysis, table.sample, method, settings, fit.conventions),
         basis.axis_names,
         shares if fit.shares is None else fit.shares,
+        basis.levels,
         outputs,
         chosen,
         notices,

@@ -6,11 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from acpgui.methods.levels import Levels
 from acpgui.methods.transforms import Transformer
 from acpgui.model.dataset import Rows
+from acpgui.model.errors import InputError
+from acpgui.model.messages import Message
 from acpgui.model.notices import Notice
 from acpgui.model.result import Sample
+from acpgui.stats.adequacy import pairwise_correlations
 from acpgui.stats.arrays import Columns, Floats, Integers
+from acpgui.stats.association import correlation_matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,12 +24,15 @@ class ActiveTable:
     names: Sequence[str]
     titles: Sequence[str]
     columns: Columns  # the active variables on the active rows, without gaps
-    counts: Floats | None  # how many individuals each row stands for; None when there are no weights
-    transformers: dict[int, Transformer]  # by rank among the active variables
-    fill_with_zero: bool
-    notices: Sequence[Notice]
-    column_weights: Floats | None
-    gaps: dict[int, Integers]  # by rank among the active variables: the active rows whose value is not observed
+    counts: Floats | None = None  # how many individuals each row stands for; None when there are no weights
+    transformers: Mapping[int, Transformer] = field(default_factory=dict)  # by rank among the active variables
+    fill_with_zero: bool = False
+    notices: Sequence[Notice] = ()
+    column_weights: Floats | None = None
+    gaps: Mapping[int, Integers] = field(default_factory=dict)  # by rank: the active rows whose value is not observed
+    categories: Sequence[Levels] = ()  # the active variables that are not numbers
+    as_profiles: bool = False  # each row is divided by its total
+    evidence: tuple[Floats, float] | None = None  # correlations and their sample size, when not Pearson's of the rows
     fill: Callable[[Floats], None] | None = None  # predicts in place the gaps of (p, m) other rows
     impute_axes: int = 0
     target: tuple[str, Floats] | None = None  # the title and the values of a variable to predict
@@ -33,11 +41,28 @@ class ActiveTable:
     @property
     def size(self) -> float:
         """The number of individuals that the active rows stand for."""
+        if self.evidence is not None and not len(self.sample.weights):
+            return self.evidence[1]
         return len(self.sample.weights) if self.counts is None else float(self.counts.sum())
 
     @property
     def observed_share(self) -> float:
         return 1 - sum(float(self.sample.weights[rows].sum()) for rows in self.gaps.values()) / len(self.titles)
+
+    def correlations(self) -> tuple[Floats, float]:
+        """The correlations that were really observed, and the number of individuals behind them."""
+        if self.evidence is not None:
+            return self.evidence
+        if not self.gaps:
+            return correlation_matrix(self.columns, self.sample.weights), self.size
+        observed = np.array([self.observed(rank) for rank in range(len(self.titles))])
+        correlations, share = pairwise_correlations(observed, self.sample.weights)
+        return correlations, share * self.size
+
+    def with_indicators(self) -> Columns:
+        """The numeric variables, then a column for each level of the others."""
+        indicators: list[Any] = [line for levels in self.categories for line in levels.indicators()]
+        return [*self.columns, *indicators] if indicators else self.columns
 
     def some_rows(self, most: int, seed: int) -> Integers:
         """A random sample of the active rows, in their order; all of them if they are few."""
@@ -68,18 +93,28 @@ class ActiveTable:
 
     def transformed(self, rows: Rows) -> Floats:
         """Other rows as a (p, m) array, transformed as the active ones were, with their gaps."""
-        table = np.array([rows.numbers(name) for name in self.names], dtype=float)
+        table = np.array([rows.numbers(name) for name in self.names], dtype=float).reshape(
+            len(self.names), len(rows.positions)
+        )
         if self.fill_with_zero:
             table[np.isnan(table)] = 0
         for rank, transform in self.transformers.items():
             table[rank] = transform(table[rank])
+        if self.as_profiles:
+            if (table < 0).any() or not table.any(axis=0).all():
+                raise InputError(Message("A row can be placed only if it has counts, and none is negative."))
+            table /= table.sum(axis=0)
         return table
 
     def complete(self, rows: Rows) -> Floats:
-        """The same, filled as the active ones were."""
+        """The same, filled as the active ones were, and followed by the indicators of their levels."""
         table = self.transformed(rows)
         if self.fill is not None and np.isnan(table).any():
             self.fill(table)
         for rank in np.flatnonzero(np.isnan(table).any(axis=1)).tolist():
             table[rank, np.isnan(table[rank])] = self.columns[rank] @ self.sample.weights
-        return table
+        return (
+            np.vstack([table, *(levels.indicators_of(rows) for levels in self.categories)])
+            if self.categories
+            else table
+        )

@@ -48,18 +48,22 @@ def describe(
         for (row, at), text in sorted(dataset.edited.items())[:_MOST_NAMES]
     ]
     weights = [dataset.columns[position].name for position in analysis.columns(Role.WEIGHT)]
+    equal = sample.weights.size and sample.weights.min() == sample.weights.max()
     lines: list[tuple[Message, Text]] = [
         (Message("Method"), method.variant(settings).title),
         (Message("Data"), dataset.source.name),
         (Message("Read as"), dataset.source.describe() if dataset.source.origin else ""),
         (Message("Cells edited by hand"), counted(edited, len(dataset.edited))),
-        (Message("Active rows"), Message("{count:,}", count=len(sample.active_rows))),
+        (
+            Message("Active rows"),
+            Message("{count:,}", count=len(sample.active_rows)) if sample.active_rows.size else "",
+        ),
         (Message("Supplementary rows"), rows(sample.supplementary_rows)),
         (Message("Rows left out"), rows(sample.rows_left_out(len(dataset)))),
         (Message("Active variables"), columns(sorted([*sample.active_columns, *sample.active_categories]))),
         (Message("Supplementary variables"), columns(sample.supplementary_variables)),
         (Message("Supplementary categories"), columns(sample.supplementary_categories)),
-        (Message("Row weights"), Joined(", ", weights) if weights else Message("Equal")),
+        (Message("Row weights"), Joined(", ", weights) if weights else Message("Equal") if equal else ""),
         (Message("Variable weights"), counted(heavy, len(heavy))),
         (Message("Codes taken as missing"), counted(codes, len(codes))),
         (Message("Blanks taken as zero"), columns([at for at, recoding in recodings if recoding.blanks_are_zero])),

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 class Spectrum:
     eigenvalues: Floats
     inertia: float  # what the percentages are of
+    corrected: Floats | None = None  # (m, 2) an MCA's percents, by Benzécri and by Greenacre
 
 
 # The coordinates of some rows and, where that has a meaning, their squared distances to the centre.
@@ -48,6 +49,8 @@ class Fit:
     rebuild: Callable[[Floats], Floats] | None = None  # from (m, k) coordinates to (m, p) rows in their own units
     axis_name: Callable[[int], Message] = axis_name
     shares: Floats | None = None  # in percent, when they are not the spectrum's
+    dilation: Floats | None = None  # (k,) from a category's centre to its place, when the two differ
+    place_columns: "Callable[[Basis], Mapping[str, Floats]] | None" = None  # supplementary ones, if not by correlation
     signed: bool = True  # whether an axis may be flipped
     completed: ActiveTable | None = None  # when the method itself filled the gaps
 
@@ -69,8 +72,8 @@ class Family(Enum):
     """A heading in the list of methods."""
 
     MEASUREMENTS = Message("Measurements")
-    BEYOND = Message("Curved structure")
     CATEGORIES = Message("Counts and categories")
+    BEYOND = Message("Curved structure")
     PREDICTION = Message("Prediction")
 
 

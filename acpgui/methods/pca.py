@@ -1,23 +1,33 @@
 """Principal component analysis, normed or on covariances."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+
+import numpy as np
 
 from acpgui.methods.active_table import ActiveTable
 from acpgui.methods.aids.adequacy import adequacy
+from acpgui.methods.aids.basis import Aid, Basis
 from acpgui.methods.aids.clusters import clusters
 from acpgui.methods.aids.data_summary import data_summary
 from acpgui.methods.aids.outliers import outliers
 from acpgui.methods.aids.profiles import axis_descriptions
 from acpgui.methods.aids.reconstruction import linear_errors, rebuilt_table, score_coefficients
-from acpgui.methods.aids.retention import retention
+from acpgui.methods.aids.retention import linear_retention
 from acpgui.methods.aids.stability import stability
+from acpgui.methods.matrix_input import SAMPLE_SIZE, rows_or_matrix
 from acpgui.methods.method import Fit, Method, Spectrum, Variant, Watch
 from acpgui.methods.options import COMMON_OPTIONS
+from acpgui.methods.rotations import KAISER, ROTATION, loadings_fit, rotated
+from acpgui.model.errors import InputError
 from acpgui.model.messages import Message
+from acpgui.model.notices import Notice
 from acpgui.model.options import Option, Settings
 from acpgui.model.progress import stage
 from acpgui.stats.arrays import Columns, Floats, Tick, no_tick
 from acpgui.stats.decomposition import decompose
+from acpgui.stats.factors import principal_loadings
 
 COVARIANCE = Option(
     "covariance",
@@ -26,6 +36,7 @@ COVARIANCE = Option(
     bool,
     False,
 )
+ROTATION_OF_COMPONENTS = replace(ROTATION, advanced=True)
 DIVISOR = Option(
     "divisor",
     Message("Variances divide by"),
@@ -38,6 +49,56 @@ DIVISOR = Option(
 
 
 def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
+    if table.evidence is not None:
+        return _of_matrix(table, settings, watch.tick)
+    plain = _principal_axes(table, settings, watch)
+    return plain if settings["rotation"] == "none" else _rotated(table, plain, settings, watch.tick)
+
+
+def _rotated(table: ActiveTable, plain: Fit, settings: Settings, tick: Tick) -> Fit:
+    """The scores are standardised, then turned with the loadings. What the kept axes span does not change."""
+    axes, spectrum = plain.linear, plain.spectrum
+    assert axes is not None and spectrum is not None
+    if settings["covariance"] or table.column_weights is not None:
+        raise InputError(Message("A rotation needs standardised variables of equal weight. Choose the normed PCA."))
+    factors = rotated(axes.column_correlations, settings, tick)
+    standard = axes.vectors * axes.multipliers[:, None] / np.sqrt(axes.eigenvalues[: axes.vectors.shape[1]])
+    if settings["divisor"] == "n-1":
+        standard *= np.sqrt(1 - 1 / table.size)
+    scores = (Message("Scores"), Message("Of variance 1, on the rotated axes."))
+    turned = loadings_fit(
+        table, factors, spectrum, standard @ np.linalg.inv(factors.turn).T, [plain.conventions[0], scores]
+    )
+    unmoved: list[Callable[[Basis], Aid]] = [
+        outliers,
+        rebuilt_table,
+        partial(linear_errors, axes=axes),
+        partial(linear_retention, spreads=np.ones(len(standard))),
+    ]
+    return replace(turned, aids=[*turned.aids, *(partial(_on_fit, aid, plain) for aid in unmoved)])
+
+
+def _on_fit(aid: Callable[[Basis], Aid], fit: Fit, basis: Basis) -> Aid:
+    return aid(replace(basis, fit=fit))
+
+
+def _of_matrix(table: ActiveTable, settings: Settings, tick: Tick) -> Fit:
+    correlations, size = table.correlations()
+    eigenvalues = np.linalg.eigvalsh(correlations)[::-1]
+    notices = []
+    if eigenvalues[-1] < -1e-8:
+        message = Message(
+            "These correlations contradict one another: the matrix has negative eigenvalues, left out here."
+        )
+        notices.append(Notice(message, warning=True))
+    eigenvalues = eigenvalues[eigenvalues > 1e-10]
+    factors = rotated(principal_loadings(correlations, min(settings["axes"], len(eigenvalues))), settings, tick)
+    found = loadings_fit(table, factors, Spectrum(eigenvalues, float(eigenvalues.sum())), factors.pattern, [])
+    rules = [partial(linear_retention, spreads=np.ones(len(correlations)))] * (size > 0)
+    return replace(found, aids=[*found.aids, *rules], notices=[*notices, *found.notices])
+
+
+def _principal_axes(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     covariance, tick = settings["covariance"], watch.tick
     axes = decompose(
         table.columns,
@@ -80,7 +141,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
             axis_descriptions,
             clusters,
             outliers,
-            partial(retention, spreads=axes.multipliers * (spreads if covariance else axes.deviations)),
+            partial(linear_retention, spreads=axes.multipliers * (spreads if covariance else axes.deviations)),
             partial(stability, axes=axes, standardise=not covariance),
             rebuilt_table,
             partial(linear_errors, axes=axes),
@@ -107,6 +168,7 @@ METHOD = Method(
             {"covariance": True},
         ),
     ),
-    (*COMMON_OPTIONS, COVARIANCE, DIVISOR),
+    (SAMPLE_SIZE, *COMMON_OPTIONS, ROTATION_OF_COMPONENTS, KAISER, COVARIANCE, DIVISOR),
     fit,
+    prepare=rows_or_matrix,
 )

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from acpgui.methods.active_table import ActiveTable
+from acpgui.methods.levels import Levels
 from acpgui.methods.transforms import Transformer, transformer
-from acpgui.model.advice import advice
+from acpgui.model.advice import advice, better_method
 from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
+from acpgui.model.matrices import matrix_columns
 from acpgui.model.messages import Joined, Message, Plural, names
 from acpgui.model.notices import Notice
 from acpgui.model.result import Sample
@@ -21,19 +23,25 @@ _SHORT_COLUMN = 4096
 _NO_ROWS: Integers = np.arange(0)
 
 
-class _Preparation:
+class Preparation:
     """Narrows down the rows and columns step by step, and keeps a notice for each step."""
 
-    def __init__(self, dataset: Dataset, analysis: Analysis, fewest: int) -> None:
+    def __init__(self, dataset: Dataset, analysis: Analysis, fewest: int = 2) -> None:
         self.dataset, self.analysis, self.fewest = dataset, analysis, fewest
         self.rows: Integers = np.flatnonzero(analysis.row_roles == RowRole.ACTIVE)
         self.supplementary_rows: Integers = np.flatnonzero(analysis.row_roles == RowRole.SUPPLEMENTARY)
         self.active = analysis.columns(Role.ACTIVE)
         self.notices: list[Notice] = []
+        if matrix_columns(dataset):
+            raise InputError(Message("This table is a correlation matrix. Only PCA and factor analysis can use one."))
 
     def numbers(self, position: int) -> Floats:
         numbers = self.dataset.columns[position].numbers
         return numbers if len(self.rows) == len(numbers) else numbers[self.rows]
+
+    def gaps(self, position: int) -> Mask:
+        column = self.dataset.columns[position]
+        return np.isnan(self.numbers(position)) if column.kind is Kind.NUMERIC else column.values[self.rows] < 0
 
     def row_list(self, rows: Integers) -> Message:
         return names(self.analysis.row_names(self.dataset, rows[:8]), len(rows))
@@ -71,7 +79,7 @@ class _Preparation:
         self.drop_rows(weights == 0, why)
 
     def set_aside_gaps(self, drop: bool) -> None:
-        empty = [position for position in self.gappy() if np.isnan(self.numbers(position)).sum() > len(self.rows) / 2]
+        empty = [position for position in self.gappy() if self.gaps(position).sum() > len(self.rows) / 2]
         why = Plural(
             "{count:,} column is more than half empty and was set aside: {columns}.",
             "{count:,} columns are more than half empty and were set aside: {columns}.",
@@ -83,7 +91,7 @@ class _Preparation:
             return
         gaps = np.zeros(len(self.rows), dtype=np.int32)
         for position in self.gappy():
-            gaps += np.isnan(self.numbers(position))
+            gaps += self.gaps(position)
         dropped = gaps > (0 if drop else len(self.active) / 2)
         count, rows = int(dropped.sum()), self.row_list(self.rows[dropped])
         if drop:
@@ -103,8 +111,13 @@ class _Preparation:
         self.drop_rows(dropped, why)
 
     def require_enough(self) -> None:
-        if len(self.active) < self.fewest:
-            problem: Message = Plural(
+        if len(self.active) < self.fewest and Kind.CATEGORICAL in self.analysis.takes:
+            problem = Message(
+                "This analysis needs at least 2 active variables of its types that vary, and there are {found}.",
+                found=len(self.active),
+            )
+        elif len(self.active) < self.fewest:
+            problem = Plural(
                 "This analysis needs at least {count} active numeric variable that varies, and there are {found}.",
                 "This analysis needs at least {count} active numeric variables that vary, and there are {found}.",
                 self.fewest,
@@ -114,9 +127,39 @@ class _Preparation:
             problem = Message("An analysis needs at least 2 active rows, and there are {count}.", count=len(self.rows))
         else:
             return
-        raise InputError(Joined(" ", [problem, *(notice.message for notice in self.notices)]))
+        notices = [*self.notices, *better_method(self.dataset, self.analysis)]
+        raise InputError(Joined(" ", [problem, *(notice.message for notice in notices)]))
 
-    def report_gaps(self, zeroed: dict[int, int]) -> None:
+    def take_categories(self, weights: Floats) -> dict[int, Levels]:
+        """Those of the active variables that are analysed as levels, unless they have only one."""
+        found, columns = {}, self.dataset.columns
+        for position in self.active if Kind.CATEGORICAL in self.analysis.takes else ():
+            numeric = columns[position].kind is Kind.NUMERIC
+            if numeric and Kind.NUMERIC in self.analysis.takes:
+                continue
+            if numeric and not columns[position].holds_codes:
+                raise InputError(
+                    Message(
+                        "{column} holds measurements. Make it supplementary, or analyse mixed data (famd).",
+                        column=self.column_list([position]),
+                    )
+                )
+            found[position] = Levels.of(columns[position], self.rows, weights)
+        return found
+
+    def sample(self, weights: Floats, categories: Sequence[int] = ()) -> Sample:
+        columns, supplementary = self.dataset.columns, self.analysis.columns(Role.SUPPLEMENTARY)
+        return Sample(
+            self.rows,
+            self.supplementary_rows,
+            [position for position in self.active if position not in categories] if categories else self.active,
+            [position for position in supplementary if columns[position].kind is Kind.NUMERIC],
+            [position for position in supplementary if columns[position].kind is not Kind.NUMERIC],
+            weights,
+            active_categories=categories,
+        )
+
+    def report_zeroed(self, zeroed: dict[int, int]) -> None:
         if zeroed:
             message = Plural(
                 "{count:,} missing cell was filled with zero, in {columns}.",
@@ -125,8 +168,10 @@ class _Preparation:
                 columns=self.column_list(list(zeroed)),
             )
             self.notices.append(Notice(message, warning=True))
+
+    def report_supplementary_gaps(self, positions: Sequence[int]) -> None:
         incomplete = np.zeros(len(self.supplementary_rows), dtype=bool)
-        for position in self.gappy():
+        for position in set(self.gappy()).intersection(positions):
             incomplete |= np.isnan(self.dataset.columns[position].numbers[self.supplementary_rows])
         if incomplete.any():
             rows = self.row_list(self.supplementary_rows[incomplete])
@@ -135,7 +180,7 @@ class _Preparation:
 
 
 def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2) -> ActiveTable:
-    work, with_zero = _Preparation(dataset, analysis, fewest), missing == "zero"
+    work, with_zero = Preparation(dataset, analysis, fewest), missing == "zero"
     work.require_enough()
     weight_columns = analysis.columns(Role.WEIGHT)
     for position in weight_columns:
@@ -149,7 +194,13 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
     columns: list[Floats] = []
     transformers, zeroed, constant = dict[int, Transformer](), dict[int, int](), list[int]()
     unobserved: dict[int, Integers] = {}
+    categories = work.take_categories(weights)
     for position in work.active:
+        if position in categories:
+            if len(categories[position].titles) < 2:
+                constant.append(position)
+                del categories[position]
+            continue
         column, numbers = dataset.columns[position], work.numbers(position)
         gaps = np.flatnonzero(np.isnan(numbers)) if column.missing else _NO_ROWS
         if len(gaps) and with_zero:
@@ -174,12 +225,11 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
     )
     work.drop_columns(constant, why)
     work.require_enough()
-    work.report_gaps(zeroed)
-    column_weights = np.array([dataset.columns[position].recoding.weight for position in work.active])
-
-    supplementary = analysis.columns(Role.SUPPLEMENTARY)
-    variables = [position for position in supplementary if dataset.columns[position].kind is Kind.NUMERIC]
-    categories = [position for position in supplementary if dataset.columns[position].kind is not Kind.NUMERIC]
+    sample = work.sample(weights, list(categories))
+    work.report_zeroed(zeroed)
+    work.report_supplementary_gaps(sample.active_columns)
+    numeric = [dataset.columns[position] for position in sample.active_columns]
+    column_weights = np.array([column.recoding.weight for column in numeric])
     if counts is not None:
         if counts.sum() < len(counts):  # shares, not numbers of individuals
             counts = weights * len(weights)
@@ -188,17 +238,18 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
         )
         work.notices.append(Notice(note))
     return ActiveTable(
-        Sample(work.rows, work.supplementary_rows, work.active, variables, categories, weights),
-        [dataset.columns[position].name for position in work.active],
-        [dataset.columns[position].title for position in work.active],
+        sample,
+        [column.name for column in numeric],
+        [column.title for column in numeric],
         # Short columns are cheaper to copy into one array than to visit one by one.
         np.array(columns) if len(work.rows) <= _SHORT_COLUMN else columns,
         counts,
         transformers,
         with_zero,
-        [*advice(dataset, analysis.roles), *work.notices],
+        [*advice(dataset, analysis.roles, Kind.NUMERIC in analysis.takes), *work.notices],
         None if (column_weights == 1).all() else column_weights,
         unobserved,
+        list(categories.values()),
     )
 
 

@@ -193,6 +193,8 @@ def _notices(table: ActiveTable, selection: Selection) -> Iterator[Notice]:
     if selection.r2 > 1 - 1e-12:
         message = Message("The target is an exact combination of the chosen variables, so the tests mean nothing.")
         yield Notice(message, warning=True)
+    if table.column_weights is not None:
+        yield Notice(Message("This method takes no account of the variables' weights."), warning=True)
     if table.sample.filled:
         yield Notice(Message("The filled cells count as observed, which makes the tests too confident."), warning=True)
 

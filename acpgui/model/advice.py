@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Column, Dataset, plain_number
+from acpgui.model.matrices import matrix_columns
 from acpgui.model.messages import Message, Plural, listing, names, quoted
-from acpgui.model.notices import DeclareCodes, Notice, Reassign, Remedy, Retype, ZeroBlanks
+from acpgui.model.notices import DeclareCodes, Notice, Reanalyse, Reassign, Remedy, Retype, ZeroBlanks
 from acpgui.model.vocabulary import Kind, Role
 
 _LEADING_COLUMNS = 100  # design codes stand near the left of a table
@@ -23,7 +25,9 @@ _DESIGN_WORDS = re.compile(
 )
 
 
-def advice(dataset: Dataset, roles: Sequence[Role]) -> list[Notice]:
+def advice(dataset: Dataset, roles: Sequence[Role], as_measurements: bool = True) -> list[Notice]:
+    if not as_measurements or matrix_columns(dataset):
+        return [*_unread_cells(dataset), *_near_twin_levels(dataset)]
     active = [position for position, role in enumerate(roles) if role is Role.ACTIVE]
     active = [position for position in active if dataset.columns[position].kind is Kind.NUMERIC]
     return [
@@ -34,6 +38,28 @@ def advice(dataset: Dataset, roles: Sequence[Role]) -> list[Notice]:
         *_serial_number(dataset, roles),
         *_near_twin_levels(dataset),
     ]
+
+
+def better_method(dataset: Dataset, analysis: Analysis) -> Iterator[Notice]:
+    """For a table whose columns the chosen method cannot use."""
+    if matrix_columns(dataset):
+        if analysis.method not in ("pca", "efa"):
+            yield Notice(
+                Message("It suits factor analysis (efa)."), Remedy(Message("Use factor analysis"), Reanalyse("efa"))
+            )
+        return
+    kinds = [dataset.columns[position].kind for position in {*analysis.columns(Role.ACTIVE), *analysis.waiting}]
+    numbers, categories = kinds.count(Kind.NUMERIC), kinds.count(Kind.CATEGORICAL)
+    if sum(kind in analysis.takes for kind in kinds) >= 2 or len(kinds) < 2:
+        return
+    if not numbers:
+        message = Message("Its categories suit multiple correspondence analysis (mca).")
+        yield Notice(message, Remedy(Message("Analyse the categories"), Reanalyse("mca")))
+    elif categories:
+        message = Message("Its numbers and categories together suit the analysis of mixed data (famd).")
+        yield Notice(message, Remedy(Message("Analyse mixed data"), Reanalyse("famd")))
+    else:
+        yield Notice(Message("Its numbers suit PCA (pca)."), Remedy(Message("Use PCA"), Reanalyse("pca")))
 
 
 def _unread_cells(dataset: Dataset) -> Iterator[Notice]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any
 
@@ -22,6 +22,7 @@ Objects = NDArray[np.object_]
 
 _NO_LEVELS = np.empty(0, dtype=object)
 _ALL_READ: Mapping[int, str] = MappingProxyType({})
+_UNLABELLED: Mapping[float, str] = MappingProxyType({})
 _MOST_CODES = 12
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -83,6 +84,7 @@ class Column:
     recoding: Recoding = _AS_READ
     source_number: int = 0  # its column in the source, from 1; 0 when it is not from a sheet
     source_name: str = ""  # its name in the source, once it has been renamed
+    value_labels: Mapping[float, str] = field(default_factory=lambda: _UNLABELLED)  # what its codes stand for
 
     @lazy
     def numbers(self) -> Floats:
@@ -101,8 +103,19 @@ class Column:
     @lazy
     def holds_codes(self) -> bool:
         """Whether its numbers are few and whole, as the answers to a closed question are."""
+        if self.kind is not Kind.NUMERIC:
+            return False
         values = self.numbers[~np.isnan(self.numbers)]
-        return self.kind is Kind.NUMERIC and not (values % 1).any() and len(np.unique(values)) <= _MOST_CODES
+        return not (values % 1).any() and len(np.unique(values)) <= _MOST_CODES
+
+    def as_categories(self) -> "Column":
+        """A column of codes as their labels, in the order of the codes."""
+        values, codes = np.unique(self.numbers, return_inverse=True)
+        texts = [self.value_labels.get(value) or plain_number(value) for value in values[~np.isnan(values)].tolist()]
+        ranks = {text: rank for rank, text in enumerate(dict.fromkeys(texts))}
+        recoded = np.array([*(ranks[text] for text in texts), -1], dtype=np.int32)[codes]
+        levels = np.array(list(ranks), dtype=object)
+        return replace(self, kind=Kind.CATEGORICAL, values=recoded, levels=levels, unread=_ALL_READ, recoding=_AS_READ)
 
     def known_complete(self) -> "Column":
         """For a maker who knows that there is no gap, which saves a pass over the values."""

@@ -34,11 +34,30 @@ EXAMPLES = {
         ),
         Example("iris", Message("Iris"), Message("150 flowers of three species, told apart by four measurements.")),
         Example(
+            "personality",
+            Message("Personality"),
+            Message("600 people rate 25 statements. The five traits come out by themselves."),
+            "efa",
+        ),
+        Example(
             "air",
             Message("Air quality"),
             Message("Each missing ozone reading gets a value and a margin of error."),
             "ppca",
             settings={"axes": 2},
+        ),
+        Example(
+            "children",
+            Message("Reasons not to have children"),
+            Message("The words that people use, counted by level of education."),
+            "ca",
+        ),
+        Example("poison", Message("A school meal"), Message("What 55 children ate, and the symptoms they had."), "mca"),
+        Example(
+            "wine",
+            Message("Loire wines"),
+            Message("29 tasting scores, with the appellation and the soil."),
+            "famd",
         ),
         Example(
             "shells",

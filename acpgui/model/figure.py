@@ -20,6 +20,7 @@ class Subject(StrEnum):
     ROW = "row"  # positions in the dataset
     VARIABLE = "variable"  # column positions in the dataset
     CENTRE = "centre"
+    CATEGORY = "category"  # positions in the result's levels
     AXIS = "axis"
     OTHER = "other"  # nothing that can be picked
 
@@ -117,7 +118,18 @@ class Tiles:
     colours: Integers
 
 
-Mark = Points | Arrows | Bars | Curve | Guide | Tiles
+@dataclass(frozen=True, eq=False)
+class Paths:
+    """A diagram that fills its frame. A zero draws no line."""
+
+    variables: Sequence[str]
+    factors: Sequence[str]
+    loadings: Floats  # (p, k)
+    correlations: Floats  # (k, k)
+    colours: tuple[str, str]  # of positive and of negative values
+
+
+Mark = Points | Arrows | Bars | Curve | Guide | Tiles | Paths
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +156,7 @@ class Plot:
     widest: float = float("inf")  # the frame's greatest width for its height, and the reverse
     right: Axis | None = None  # a second reading of the heights
     cell: tuple[int, int] = (0, 0)  # row and column among the figure's plots
+    framed: bool = True
 
 
 @dataclass(frozen=True)
@@ -191,5 +204,5 @@ class Figure:
 
     @property
     def zoomable(self) -> bool:
-        has_bars = any(isinstance(mark, Bars) for mark in self.plots[0].marks)
+        has_bars = any(isinstance(mark, Bars | Paths) for mark in self.plots[0].marks)
         return len(self.plots) == 1 and not has_bars and self.cut_heights is None

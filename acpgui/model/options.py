@@ -12,6 +12,7 @@ from acpgui.model.errors import InputError, not_found
 from acpgui.model.messages import Message, Text, listing, number, quoted
 
 Settings = Mapping[str, Any]
+_AUTOMATIC = Message("Automatic")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Option:
     bounds: tuple[float, float] = (-math.inf, math.inf)
     applies: Callable[[Settings], bool] = lambda _settings: True
     advanced: bool = False  # kept off the first screen
+    unset: Message = _AUTOMATIC  # what a form shows for None
     names_a_column: bool = False
     slider: Slider | None = None
 

@@ -142,9 +142,20 @@ class Sample:
 
     def rows_left_out(self, count: int) -> Integers:
         """Those of a dataset's `count` rows that are neither active nor supplementary."""
-        left_out = np.ones(count, dtype=bool)
+        left_out = np.full(count, len(self.active_rows) > 0)  # the lines of a correlation matrix are not rows
         left_out[self.active_rows] = left_out[self.supplementary_rows] = False
         return np.flatnonzero(left_out)
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    variable: str
+    title: str
+    rows: Callable[[], Integers]  # the active rows of the dataset that have it
+
+    @property
+    def label(self) -> str:
+        return f"{self.variable}={self.title}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -156,6 +167,7 @@ class Result:
     description: Sequence[tuple[Message, Text]]  # exactly what was computed, line by line
     axis_names: Sequence[Message]
     shares: Floats | None  # the percent of inertia on each kept axis; None when the axes are not variances
+    levels: Sequence[Level]  # the lines of the tables of active categories, then of supplementary ones
     outputs: Mapping[str, Table]
     chosen: Mapping[str, float]  # the options that were settled from the data
     notices: Sequence[Notice]

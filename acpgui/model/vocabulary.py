@@ -4,6 +4,8 @@ from enum import IntEnum, StrEnum
 
 from acpgui.model.messages import Message
 
+SALIENT = 0.3  # the size from which a loading is read
+
 
 class Kind(StrEnum):
     NUMERIC = "numeric"

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
-from acpgui.model.figure import INK, MUTED, Arrows, Bars, Curve, Figure, Guide, Points, Tiles
+from acpgui.model.figure import INK, MUTED, Arrows, Bars, Curve, Figure, Guide, Paths, Points, Tiles
 from acpgui.model.messages import tr
 from acpgui.model.style import Pins
 from acpgui.plot import legends, marks
 from acpgui.plot.clouds import CloudPainter
 from acpgui.plot.frames import Frame, draw_axes, draw_grid, fit_frame, home_view
 from acpgui.plot.labels import Labelling, draw_labels, label_plot
+from acpgui.plot.paths import draw_paths
 from acpgui.plot.pens import PLAIN, SMALL, TITLE, Theme
 from acpgui.plot.viewport import View
 from acpgui.stats.arrays import Mask
@@ -100,7 +101,7 @@ class Drawing:
 
     def _legend_goes_beside(self, area: QRectF) -> bool:
         plot = self.figure.plots[0]
-        if plot.right is not None:
+        if plot.right is not None or not plot.framed:
             return False
         wanted = abs((plot.x.high - plot.x.low) / (plot.y.high - plot.y.low)) if plot.equal_scales else 1.0
         # Beside, unless the plot needs the width more than the height.
@@ -182,6 +183,8 @@ class Drawing:
                     marks.draw_curve(painter, mark, viewport, theme)
                 case Guide():
                     marks.draw_guide(painter, mark, viewport, theme)
+                case Paths():
+                    draw_paths(painter, mark, viewport.frame, theme)
                 case Tiles():
                     marks.draw_tiles(painter, mark, viewport)
         for mark in frame.plot.marks:

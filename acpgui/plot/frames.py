@@ -125,6 +125,7 @@ def draw_axes(painter: QPainter, frame: Frame, theme: Theme) -> None:
         PLAIN.draw(painter, rect.center().x(), outer.bottom() - LINE_HEIGHT / 2, title, ink, 0.5)
     painter.setPen(pen(muted, 0.8))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(rect)
+    if plot.framed:
+        painter.drawRect(rect)
     for line in lines:
         painter.drawLine(line)

@@ -46,20 +46,23 @@ def draw_curve(painter: QPainter, curve: Curve, viewport: Viewport, theme: Theme
 
 
 def draw_arrows(painter: QPainter, arrows: Arrows, viewport: Viewport, theme: Theme) -> None:
-    origin = QPointF(viewport.x(0.0), viewport.y(0.0))
+    origin, width = QPointF(viewport.x(0.0), viewport.y(0.0)), 1.25 if len(arrows.x) <= 40 else 0.7
     tips = zip(viewport.x(arrows.x).tolist(), viewport.y(arrows.y).tolist(), arrows.colours.tolist(), strict=True)
     for x, y, shade in reversed(list(tips)):
-        tip, colour = QPointF(x, y), theme.colour(arrows.palette[shade])
-        length = QLineF(origin, tip).length()
-        if not length:
-            continue
-        along = (tip - origin) / length * min(1, length / _HEAD_LENGTH)
-        base, side = tip - along * _HEAD_LENGTH, QPointF(-along.y(), along.x()) * _HEAD_WIDTH
-        painter.setPen(pen(colour, 1.25 if len(arrows.x) <= 40 else 0.7, arrows.dashed))
-        painter.drawLine(QLineF(base + along, origin))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        painter.drawPolygon(QPolygonF([tip, base + side, base - side]))
+        draw_arrow(painter, origin, QPointF(x, y), theme.colour(arrows.palette[shade]), width, arrows.dashed)
+
+
+def draw_arrow(painter: QPainter, origin: QPointF, tip: QPointF, colour: QColor, width: float, dashed: bool) -> None:
+    length = QLineF(origin, tip).length()
+    if not length:
+        return
+    along = (tip - origin) / length * min(1, length / _HEAD_LENGTH)
+    base, side = tip - along * _HEAD_LENGTH, QPointF(-along.y(), along.x()) * _HEAD_WIDTH
+    painter.setPen(pen(colour, width, dashed))
+    painter.drawLine(QLineF(base + along, origin))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon(QPolygonF([tip, base + side, base - side]))
 
 
 def bar_rect(bars: Bars, at: int, viewport: Viewport) -> QRectF:
@@ -118,7 +121,7 @@ def draw_tiles(painter: QPainter, tiles: Tiles, viewport: Viewport) -> None:
         corner = viewport.x(columns.start - 0.5), viewport.y(rows.start - 0.5)
         painter.drawImage(QRectF(*corner, width * len(columns), height * len(rows)), image)
         return
-    with_text = width >= SMALL.width("−0.00") + 2 and height >= 13
+    with_text = width >= SMALL.width("−0.00") + 2 and height >= 10.5
     for row in rows:
         for column in columns:
             rect = QRectF(viewport.x(column - 0.5), viewport.y(row - 0.5), width + 0.4, height + 0.4)

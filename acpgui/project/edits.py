@@ -9,7 +9,7 @@ import numpy as np
 
 from acpgui.methods import find_method
 from acpgui.methods.transforms import transformer
-from acpgui.model.dataset import Column, natural_key, require_numeric, tidy
+from acpgui.model.dataset import Column, natural_key, plain_number, require_numeric, tidy
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, quoted, tr
 from acpgui.model.notices import DeclareCodes, Mending, Reanalyse, Reassign, Retype, ZeroBlanks
@@ -157,11 +157,20 @@ def as_kind(column: Column, kind: Kind) -> Column:
     from acpgui.files.reading.decimals import settle_decimals
     from acpgui.model.source import Reading
 
+    if column.value_labels and (column.kind, kind) == (Kind.NUMERIC, Kind.CATEGORICAL):
+        return column.as_categories()
+    if column.value_labels and kind is Kind.NUMERIC:
+        codes = {text: plain_number(value) for value, text in column.value_labels.items()}
+        column = replace(column, levels=np.array([codes.get(level, level) for level in column.levels], dtype=object))
     cells = cells_of(replace(column, values=column.numbers) if column.kind is Kind.NUMERIC else column)
     settle_decimals([(column.name, cells)], None, Reading())
     if kind is Kind.NUMERIC and np.isnan(cells.numbers).all():
         raise InputError(Message("No cell of {name} can be read as a number.", name=quoted(column.name)))
-    return replace(build_column(column.name, cells, kind, column.source_number), source_name=column.source_name)
+    return replace(
+        build_column(column.name, cells, kind, column.source_number),
+        source_name=column.source_name,
+        value_labels=column.value_labels,
+    )
 
 
 def recode(project: Project, columns: Iterable[int], **changes: Any) -> Project:

@@ -11,16 +11,26 @@ from acpgui.stats.decomposition import weighted_means
 
 def correlations_with_axes(columns: Columns, coordinates: Floats, weights: Floats) -> Floats:
     """(p, k) weighted correlations, each over the rows where its variable is observed."""
-    correlations = np.full((len(columns), coordinates.shape[1]), np.nan)
-    everywhere = _centred(coordinates, weights)
-    for line, column in zip(correlations, columns, strict=True):
-        observed = ~np.isnan(column)
-        values = column if observed.all() else column[observed]
-        if not values.size or values.min() == values.max():
-            continue
-        axes, spreads, shares = everywhere if observed.all() else _centred(coordinates[observed], weights[observed])
-        values, spread, _ = _centred(values, shares)
-        line[:] = ratio((values * shares) @ axes, spreads * spread)
+    if not len(columns):
+        return np.empty((0, coordinates.shape[1]))
+    axes, spreads, shares = _centred(coordinates, weights)
+    means, weighted = weighted_means(columns, shares), axes * shares[:, None]
+
+    def visit(rows: slice, block: Floats) -> Floats:
+        return np.column_stack([block @ weighted[rows], np.square(block, out=block) @ shares[rows]])
+
+    with np.errstate(over="ignore", invalid="ignore", under="ignore"):
+        sums = sum_over_blocks(columns, means, visit, no_tick)
+        correlations = ratio(sums[:, :-1], np.sqrt(sums[:, -1:]) * spreads)
+        # Gaps, constants and extreme units need more care.
+        careful = ~((sums[:, -1] > np.maximum((1e-12 * means) ** 2, 1e-290)) & (sums[:, -1] < 1e290))
+    for rank in np.flatnonzero(careful).tolist():
+        observed = ~np.isnan(columns[rank])
+        values, correlations[rank] = columns[rank][observed], np.nan
+        if values.size and values.min() < values.max():
+            axes, spreads, shares = _centred(coordinates[observed], weights[observed])
+            values, spread, _ = _centred(values / np.abs(values).max(), shares)
+            correlations[rank] = ratio((values * shares) @ axes, spreads * spread)
     return np.clip(correlations, -1, 1)
 
 

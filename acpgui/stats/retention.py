@@ -3,6 +3,9 @@
 import numpy as np
 
 from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.stats.threads import in_threads
+
+_RUN_CELLS = 200_000
 
 
 def leading_run(eigenvalues: Floats, thresholds: Floats | float) -> int:
@@ -24,13 +27,21 @@ def elbow(eigenvalues: Floats) -> int:
 
 def chance_eigenvalues(spreads: Floats, size: int, draws: int, seed: int, tick: Tick = no_tick) -> Floats:
     """The 95th percentile of each eigenvalue for independent normal variables with these deviations (Horn)."""
-    random, width, freedom = np.random.default_rng(seed), len(spreads), size - 1
-    rank, spectra = min(width, freedom), []
-    for draw in range(draws):
-        tick(draw / draws)
-        factor = random.standard_normal((width, rank))
+    width, freedom = len(spreads), size - 1
+    rank = min(width, freedom)
+    run = int(np.clip(_RUN_CELLS // (width * rank), 1, draws // 4))
+    below = np.tril_indices(width if freedom >= width else 0, -1)
+
+    def spectra(first: int) -> Floats:
+        tick(first / draws)
+        random, count = np.random.default_rng([seed, first]), min(run, draws - first)
         if freedom >= width:  # Bartlett's factor of a Wishart matrix: its cost does not grow with the rows
-            factor = np.tril(factor, -1) + np.diag(np.sqrt(random.chisquare(freedom - np.arange(width))))
-        factor *= (spreads / np.linalg.norm(factor, axis=1))[:, None]
-        spectra.append(np.linalg.eigvalsh(factor.T @ factor)[::-1])
-    return np.quantile(spectra, 0.95, axis=0)
+            factors, places = np.zeros((count, width, width)), np.arange(width)
+            factors[:, below[0], below[1]] = random.standard_normal((count, len(below[0])))
+            factors[:, places, places] = np.sqrt(random.chisquare(freedom - places, (count, width)))
+        else:
+            factors = random.standard_normal((count, width, rank))
+        factors *= (spreads / np.sqrt(np.einsum("ijk,ijk->ij", factors, factors)))[:, :, None]
+        return np.linalg.eigvalsh(factors.mT @ factors)[:, ::-1]
+
+    return np.quantile(np.vstack(in_threads(spectra, range(0, draws, run))), 0.95, axis=0)

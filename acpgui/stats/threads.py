@@ -1,9 +1,11 @@
 """Shares many small array operations among the cores."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import cache
 from typing import TypeVar
 
@@ -14,18 +16,41 @@ from acpgui.stats.arrays import Floats, Tick
 
 _Share = TypeVar("_Share")
 _Value = TypeVar("_Value")
-_libraries = cache(ThreadpoolController)
-# BLAS's thread count belongs to the whole process, so two callers must not set and restore it across each other.
-_one_at_a_time = threading.Lock()
+
+
+@cache
+def _libraries(_with_scipy: bool) -> ThreadpoolController:
+    """scipy brings a BLAS of its own, which can be found only once it is loaded."""
+    return ThreadpoolController()
+
+
+class _OneBlasThread:
+    """For narrow products and small matrices, which BLAS divides badly.
+
+    Its thread count belongs to the whole process, so the first caller sets it and the last restores it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._callers, self._limits = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._callers:
+                self._limits.enter_context(_libraries("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas"))
+            self._callers += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._callers -= 1
+            if not self._callers:
+                self._limits.close()
+
+
+one_blas_thread = _OneBlasThread()
 
 
 def in_threads(work: Callable[[_Share], _Value], shares: Iterable[_Share]) -> list[_Value]:
-    """Maps `work` over the shares. BLAS is held to one thread meanwhile: it divides narrow products badly."""
-    with (
-        _one_at_a_time,
-        _libraries().limit(limits=1, user_api="blas"),
-        ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool,
-    ):
+    with one_blas_thread, ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
         return list(pool.map(work, shares))
 
 

@@ -8,7 +8,17 @@ from acpgui.model.figure import Figure
 from acpgui.model.messages import Message, Text
 from acpgui.model.result import Result
 from acpgui.model.style import Style
-from acpgui.views import charts, comparison, diagnostics, individuals, models, regression, variables
+from acpgui.views import (
+    categories,
+    charts,
+    comparison,
+    diagnostics,
+    factors,
+    individuals,
+    models,
+    regression,
+    variables,
+)
 
 
 @dataclass(frozen=True)
@@ -17,23 +27,31 @@ class FigureKind:
     build: Callable[[Result, Style], Figure]
     table: str  # the one it cannot do without
     fewest_axes: int = 1
+    unless: str = ""  # a table whose presence makes it pointless
 
 
 def _bars(title: Message, table: str) -> list[FigureKind]:
     return [FigureKind(title, partial(charts.ranked_bars, key=table), table)]
 
 
+_HEAT_MAP = FigureKind(Message("Loadings heat map"), factors.loadings_heat_map, "sorted_loadings")
+_CATEGORIES = FigureKind(Message("Categories map"), categories.categories_map, "category_coordinates")
 # Under each name, the first kind whose table the result has. So every method fills the three main panels.
 FIGURES = {
     "individuals": [
         FigureKind(Message("Aligned maps"), comparison.aligned_maps, "aligned_maps"),
         FigureKind(Message("Observed and fitted"), regression.observed_and_fitted, "row_residuals"),
+        FigureKind(Message("Rows and columns"), categories.joint_map, "column_masses"),
         FigureKind(Message("Individuals map"), individuals.individuals_map, "row_coordinates"),
+        _HEAT_MAP,
     ],
     "variables": [
         FigureKind(Message("Held-out error"), comparison.held_out_errors, "comparison"),
         FigureKind(Message("Coefficients"), regression.coefficients, "standardised_coefficients"),
+        FigureKind(Message("Columns map"), categories.columns_map, "column_masses"),
+        FigureKind(Message("Loadings plot"), variables.loadings_plot, "sorted_loadings"),
         FigureKind(Message("Correlation circle"), variables.correlation_circle, "column_correlations"),
+        _CATEGORIES,
     ],
     "scree": [
         FigureKind(Message("Neighbours kept"), comparison.neighbours_kept, "comparison"),
@@ -41,6 +59,10 @@ FIGURES = {
         FigureKind(Message("Training"), models.loss_curve, "training"),
         FigureKind(Message("Scree plot"), diagnostics.scree_with_advice, "eigenvalues"),
     ],
+    "categories": [_CATEGORIES],
+    "links": [FigureKind(Message("Links of the variables"), categories.links_square, "variable_links")],
+    "loadings_map": [_HEAT_MAP],
+    "paths": [FigureKind(Message("Path diagram"), factors.path_diagram, "sorted_loadings")],
     "axes_rules": [
         FigureKind(Message("How many axes"), diagnostics.axes_rules, "axes_rules"),
         FigureKind(Message("How many axes"), models.likelihood_by_axes, "axes_likelihoods"),
@@ -52,10 +74,11 @@ FIGURES = {
     "residuals": [FigureKind(Message("Residuals"), regression.residuals, "row_residuals")],
     "quantiles": [FigureKind(Message("Normal quantile plot"), regression.quantiles, "row_residuals")],
     "dendrogram": [FigureKind(Message("Dendrogram"), diagnostics.dendrogram, "cluster_tree")],
-    "biplot": [FigureKind(Message("Biplot"), variables.biplot, "column_coordinates")],
+    "biplot": [FigureKind(Message("Biplot"), variables.biplot, "column_coordinates", unless="column_masses")],
     "planes": [FigureKind(Message("Matrix of planes"), individuals.planes_matrix, "row_coordinates", fewest_axes=3)],
     "column_contributions": _bars(Message("Contributions of variables"), "column_contributions"),
     "column_cos2": _bars(Message("cos² of variables"), "column_cos2"),
+    "category_contributions": _bars(Message("Contributions of categories"), "category_contributions"),
     "row_contributions": _bars(Message("Contributions of individuals"), "row_contributions"),
     "row_cos2": _bars(Message("cos² of individuals"), "row_cos2"),
     "column_errors": _bars(Message("Error by variable"), "column_errors"),
@@ -71,9 +94,13 @@ def available_figures(result: Result) -> dict[str, FigureKind]:
         table = result.outputs.get(kind.table)
         # Other withheld tables are only slow; this one would not fit in memory.
         fits = table is not None and (table.exported or kind.table != "correlation_matrix")
-        return fits and result.axes >= kind.fewest_axes
+        return fits and result.axes >= kind.fewest_axes and kind.unless not in result.outputs
 
-    return {key: kind for key, kinds in FIGURES.items() if (kind := next(filter(drawable, kinds), None))}
+    found: dict[str, FigureKind] = {}
+    for key, kinds in FIGURES.items():
+        if (kind := next(filter(drawable, kinds), None)) and kind not in found.values():
+            found[key] = kind
+    return found
 
 
 def exported_figures(result: Result) -> list[str]:

@@ -57,6 +57,8 @@ def scree_plot(result: Result, _style: Style) -> Figure:
     )
     if spectrum[-1, 2] < 99.99:
         captions = [Message("Only the first {count} axes were computed.", count=len(spectrum))]
+    if "factor_variance" in result.outputs:
+        captions = [Message("Of the correlations, before any rotation.")]
     return Figure("scree", Message("Scree plot ({method})", method=result.title), [plot], [Legend("", keys)], captions)
 
 
@@ -65,6 +67,8 @@ def ranked_bars(result: Result, style: Style, key: str) -> Figure:
     plane, table = Plane.chosen(result, style), result.outputs[key]
     subject = Subject.VARIABLE if table.rows is None else Subject.ROW
     ids = np.array(result.sample.active_columns) if table.rows is None else table.rows
+    if key.startswith("category"):
+        subject, ids = Subject.CATEGORY, np.arange(len(table.index))
     plots = []
     by_axis = list(table.columns) == list(result.axis_names)
     for cell, axis in enumerate(plane.real_axes if by_axis else [0]):

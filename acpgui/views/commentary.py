@@ -79,11 +79,15 @@ def _valued(table: Table, values: Floats, among: Mask) -> Message:
 
 def _overview(plane: Plane) -> Iterator[Message]:
     result, values = plane.result, plane.result.values
-    yield Message(
-        "{method} of {rows:,} individuals on {columns:,} variables.",
-        method=result.title,
-        rows=len(result.sample.active_rows),
-        columns=result.sample.variable_count,
+    yield (
+        Message("{method} of a correlation matrix.", method=result.title)
+        if not result.sample.active_rows.size
+        else Message(
+            "{method} of {rows:,} individuals on {columns:,} variables.",
+            method=result.title,
+            rows=len(result.sample.active_rows),
+            columns=result.sample.variable_count,
+        )
     )
     if result.shares is not None:
         yield Message("This plane shows {percent:.1f} % of the inertia.", percent=result.shares[plane.real_axes].sum())
@@ -119,9 +123,7 @@ def _overview(plane: Plane) -> Iterator[Message]:
             yield Message("Bartlett's test finds no evidence that the variables are correlated ({test}).", test=test)
 
 
-def _axis(result: Result, axis: int) -> Iterator[Message]:
-    outputs = result.outputs
-    table = outputs["column_correlations"]
+def _correlated(table: Table, axis: int) -> Iterator[Message]:
     values = table.values[:, axis]
     high, low = (
         _valued(table, values, side) if side.any() else None for side in (values >= _STRONG, values <= -_STRONG)
@@ -136,16 +138,39 @@ def _axis(result: Result, axis: int) -> Iterator[Message]:
         yield Message("It falls as these rise: {variables}.", variables=low)
     else:
         yield Message("No active variable has a correlation of {limit:.1f} with it.", limit=_STRONG)
-    if axis >= result.values.get("recommended_axes", np.inf) and "axes_thresholds" in outputs:
-        yield Message("It is not among the axes that beat chance, so read it with caution.")
-    table = outputs["row_coordinates"]
-    positions = table.values[:, axis]
-    contributions = result.sample.weights * positions**2
-    heavy = contributions > 2 * contributions.mean()
+
+
+def _sides(table: Table, contributions: Floats, axis: int) -> Iterator[Message]:
+    """The lines of a table that contribute more than the mean, on each side of an axis."""
+    heavy, positions = contributions > contributions.mean(), table.values[:, axis]
     if (side := heavy & (positions > 0)).any():
         yield Message("On the positive side, it owes most to {rows}.", rows=_named(table, contributions, side))
     if (side := heavy & (positions < 0)).any():
         yield Message("On the negative side, it owes most to {rows}.", rows=_named(table, contributions, side))
+
+
+def _axis(result: Result, axis: int) -> Iterator[Message]:
+    outputs = result.outputs
+    if "column_correlations" in outputs:
+        yield from _correlated(outputs["column_correlations"], axis)
+    for prefix in ("category", "column")[: 1 if "column_correlations" in outputs else 2]:
+        if f"{prefix}_contributions" in outputs:
+            yield from _sides(
+                outputs[f"{prefix}_coordinates"], outputs[f"{prefix}_contributions"].values[:, axis], axis
+            )
+    if axis >= result.values.get("recommended_axes", np.inf) and "axes_thresholds" in outputs:
+        yield Message("It is not among the axes that beat chance, so read it with caution.")
+    if (table := outputs.get("row_coordinates")) is not None:
+        contributions, positions = result.sample.weights * table.values[:, axis] ** 2, table.values[:, axis]
+        heavy = contributions > 2 * contributions.mean()
+        if (side := heavy & (positions > 0)).any():
+            yield Message(
+                "The rows that weigh most on its positive side are {rows}.", rows=_named(table, contributions, side)
+            )
+        if (side := heavy & (positions < 0)).any():
+            yield Message(
+                "The rows that weigh most on its negative side are {rows}.", rows=_named(table, contributions, side)
+            )
     if (other := outputs.get("supplementary_column_correlations")) and (
         tied := np.abs(other.values[:, axis]) >= _STRONG
     ).any():
@@ -163,16 +188,18 @@ def _axis(result: Result, axis: int) -> Iterator[Message]:
 
 
 def _badly_shown(plane: Plane) -> Iterator[Message]:
-    for prefix in ("column", "row"):
+    for prefix in ("column", "category", "row"):
         if (cos2 := plane.measure(prefix, COS2)) is None or not (poor := cos2 < _POOR).any():
             continue
         which = _named(plane.result.outputs[f"{prefix}_cos2"], -cos2, poor)
         if prefix == "column":
             yield Message(
-                "Variables with a cos² under {limit:.1f}, whose arrows say little here: {names}.",
+                "Variables with a cos² under {limit:.1f}, whose places say little here: {names}.",
                 limit=_POOR,
                 names=which,
             )
+        elif prefix == "category":
+            yield Message("Categories with a cos² under {limit:.1f}: {names}.", limit=_POOR, names=which)
         else:
             yield Message(
                 "Individuals with a cos² under {limit:.1f}, whose positions may mislead: {names}.",

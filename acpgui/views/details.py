@@ -4,7 +4,7 @@ import numpy as np
 
 from acpgui.model.figure import Subject
 from acpgui.model.messages import number, tr
-from acpgui.model.result import Result, axis_name
+from acpgui.model.result import Result
 from acpgui.model.style import Style
 from acpgui.views.encoding import chosen_colour, drawable_columns
 
@@ -13,9 +13,9 @@ def details(result: Result, style: Style, subject: Subject, position: int) -> li
     """A name, then one line for each fact."""
     sample = result.sample
     if subject is Subject.AXIS:
-        value, percent, cumulative = result.outputs["eigenvalues"].values[position]
+        value, percent, cumulative = result.outputs["eigenvalues"].values[position, :3]
         return [
-            str(axis_name(position)),
+            tr("Axis {number}", number=position + 1),
             tr("Eigenvalue: {value:.4g}", value=value),
             tr("{percent:.2f} % of the inertia, {cumulative:.2f} % cumulated", percent=percent, cumulative=cumulative),
             tr("Click to keep the axes up to this one."),
@@ -32,6 +32,9 @@ def details(result: Result, style: Style, subject: Subject, position: int) -> li
             "column": np.array(sample.active_columns),
             "supplementary_column": np.array(sample.supplementary_variables),
         }
+    elif subject is Subject.CATEGORY:
+        lines, count = [result.levels[position].label], len(result.outputs["category_coordinates"].index)
+        groups = {"category": np.arange(count), "supplementary_category": np.arange(count, len(result.levels))}
     else:
         return []
     for prefix, members in groups.items():
@@ -48,7 +51,10 @@ def _on_axis(result: Result, prefix: str, at: int, axis: int) -> str:
         table = result.outputs.get(f"{prefix}_{suffix}")
         return np.nan if table is None else table.values[at, axis]
 
-    facts = [number(value("correlations" if prefix.endswith("column") else "coordinates"), ".3f")]
+    place = value("correlations" if f"{prefix}_correlations" in result.outputs else "coordinates")
+    if prefix == "column" and "sorted_loadings" in result.outputs:
+        place = result.outputs["loadings"].values[at, axis]
+    facts = [number(place, ".3f")]
     if not np.isnan(cos2 := value("cos2")):
         facts.append(tr("cos² {value:.2f}", value=cos2))
     if not np.isnan(contribution := value("contributions")):

@@ -74,7 +74,10 @@ def chosen_colour(result: Result, style: Style) -> str:
         style.colour in (NOTHING, *row_measures(result)) or style.colour in drawable_columns(result)
     ):
         return style.colour
-    categories = (result.dataset.columns[position] for position in result.sample.supplementary_categories)
+    sample = result.sample
+    # Among mixed data, a category is likely a grouping; in a survey, the first question is no more so than the others.
+    positions = (*sample.supplementary_categories, *(sample.active_categories if sample.active_columns else ()))
+    categories = (result.dataset.columns[position] for position in positions)
     few = (column.name for column in categories if 2 <= len(column.levels) <= _MOST_GROUPS_UNASKED)
     return next(iter(result.derived), None) or next(few, NOTHING)
 

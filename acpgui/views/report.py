@@ -13,10 +13,30 @@ from acpgui.views.catalogue import exported_figures
 from acpgui.views.commentary import commentary
 
 _MOST_LINES, _MOST_COLUMNS = 60, 7
-_FIGURES = ("individuals", "variables", "axes_rules", "column_contributions", "outliers", "residuals", "dendrogram")
+_FIGURES = (
+    "individuals",
+    "variables",
+    "categories",
+    "loadings_map",
+    "paths",
+    "axes_rules",
+    "column_contributions",
+    "outliers",
+    "residuals",
+    "dendrogram",
+)
 _TABLES = (
-    *("comparison", "coefficients", "steps", "loadings", "column_errors"),
-    *("eigenvalues", "column_correlations", "column_contributions", "column_cos2", "supplementary_column_correlations"),
+    *("comparison", "coefficients", "steps", "column_errors"),
+    *("sorted_loadings", "factor_variance", "factor_correlations", "reliability", "model_fit"),
+    *(
+        "eigenvalues",
+        "category_coordinates",
+        "category_contributions",
+        "column_correlations",
+        "column_contributions",
+        "column_cos2",
+        "supplementary_column_correlations",
+    ),
     *("supplementary_category_v_test", "supplementary_eta2", "row_coordinates", "supplementary_row_coordinates"),
     *("cluster_description", "outlier_causes", "selection_profile"),
 )
@@ -26,7 +46,8 @@ def report_blocks(result: Result, style: Style, illustrate: Callable[[str], Illu
     yield Heading(tr("{method} of {name}", method=result.title, name=result.dataset.source.name), 0)
     yield Heading(tr("Data and method"), 1)
     yield Grid([], [[str(title), str(text)] for title, text in result.description])
-    yield from _table(result.outputs["column_summary"])
+    for key in ("column_summary", "category_summary"):
+        yield from _table(result.outputs[key]) if key in result.outputs else ()
     if result.all_notices:
         yield Heading(tr("Notes"), 2)
         yield from (Paragraph(str(notice.message)) for notice in result.all_notices)

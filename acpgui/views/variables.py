@@ -26,11 +26,19 @@ class _Fan:
 
 
 def correlation_circle(result: Result, style: Style) -> Figure:
+    return _circle(result, style, "column_correlations", Message("Correlation circle ({method})", method=result.title))
+
+
+def loadings_plot(result: Result, style: Style) -> Figure:
+    return _circle(result, style, "loadings", Message("Loadings ({method})", method=result.title))
+
+
+def _circle(result: Result, style: Style, key: str, title: Message) -> Figure:
     plane = Plane.chosen(result, style)
-    fan = _fan(plane, "column_correlations", palettes.MAIN)
-    x, y = (Axis(plane.axis_title(axis), -_REACH, _REACH, tick_limit=1) for axis in plane.axes)
+    fan = _fan(plane, key, palettes.MAIN)
+    reach = _REACH * max(1, *(np.abs(np.append(each.x, each.y)).max(initial=0) for each in fan.arrows))
+    x, y = (Axis(plane.axis_title(axis), -reach, reach, tick_limit=reach / _REACH) for axis in plane.axes)
     plot = Plot(x, y, [*ORIGIN, Curve(UNIT_CIRCLE, MUTED, width=1), *fan.arrows], equal_scales=True, widest=1.35)
-    title = Message("Correlation circle ({method})", method=result.title)
     return Figure("variables", title, [plot], fan.legends, fan.captions, plane.axes)
 
 

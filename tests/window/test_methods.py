@@ -6,6 +6,7 @@ import pytest
 from driver import LEFT, PLAIN
 from numpy.testing import assert_allclose
 from PIL import Image
+from places import DATA
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
@@ -109,3 +110,48 @@ def test_any_image_opens_or_says_why(app, qtbot, tmp_path, mode):
     app.window.opening.open(path)
     dialog = app.window.findChild(ImageDialog)
     qtbot.waitUntil(lambda: ("Cannot read" if mode == "broken" else "Variance kept: 100.0") in dialog.figures.text())
+
+
+def test_a_table_of_categories_is_offered_its_method_in_one_click(app):
+    app.open(DATA / "poison.csv")
+    assert app.document.result is None
+    app.press_in_banner("Analyse the categories")
+    assert app.document.result.method == "mca" and app.circle.chooser.currentText() == "Categories map"
+    app.click(
+        app.circle.view.viewport(),
+        app.at(app.circle, *app.document.result.tables["category_coordinates"].loc["Potato=Potato_n"][:2]),
+    )
+    poison = pd.read_csv(DATA / "poison.csv", index_col=0)
+    assert app.selected == set(poison.index[poison["Potato"] == "Potato_n"])
+
+
+def test_roles_come_back_after_a_visit_to_another_method(athletes):
+    before, box = athletes.document.project.analysis.roles, athletes.window.toolbar.method
+    athletes.choose(box, "Mixed data")
+    assert len(athletes.document.result.sample.active_categories) == 1
+    for title in ("Multiple correspondences", "Factor analysis", "Normed PCA"):
+        athletes.choose(box, title)
+    assert athletes.document.project.analysis.roles == before and "loadings" not in athletes.document.result.tables
+
+
+def test_loadings_show_sorted_with_small_values_dimmed(app):
+    example(app, "personality").tables.tabs.setCurrentIndex(1)
+    app.settle()
+    model = app.tables.results.model()
+    assert app.tables.chooser.currentText() == "Loadings, sorted"
+    assert [model.index(0, column).data(Qt.ItemDataRole.ForegroundRole) is None for column in range(1, 6)] == [True] + [
+        False
+    ] * 4
+    app.choose(app.window.workspace.side.method_forms["efa"].fields["rotation"], "Varimax")
+    assert "factor_correlations" not in app.document.result.tables
+
+
+def test_a_correlation_matrix_asks_for_its_sample_size(app, tmp_path):
+    pd.read_csv(DATA / "bfi.csv", index_col=0).corr().round(3).to_csv(tmp_path / "r.csv")
+    app.open(tmp_path / "r.csv")
+    app.choose(app.window.toolbar.method, "Factor analysis")
+    assert "sample size" in app.window.banner.text and app.map.chooser.currentText() == "Loadings heat map"
+    field = app.window.workspace.side.method_forms["efa"].fields["sample_size"]
+    assert field.isVisible()
+    app.type(field, "600")
+    assert app.document.result.axes == 5 and app.document.result.values["chi2"] > 0

@@ -123,7 +123,9 @@ class Book:
             titles.append(page.title)
             page.sheet.freeze_panes = "B2"
             page.header(header)
-            cells = [page.cell(number_format=_number_format(spec)) for spec in specs]  # reused on every line
+            cells = [
+                page.cell(number_format=_number_format(*each)) for each in zip(specs, records.faint, strict=True)
+            ]  # reused on every line
             for done, line in enumerate(islice(lines, per_sheet), start):
                 if done % 500 == 0:
                     tick(done / count)
@@ -133,8 +135,9 @@ class Book:
         return titles
 
 
-def _number_format(spec: str) -> str:
-    return format(0.0, spec) if spec.endswith("f") else "0.00E+00" if spec.endswith("e") else "General"
+def _number_format(spec: str, faint: float) -> str:
+    plain = format(0.0, spec) if spec.endswith("f") else "0.00E+00" if spec.endswith("e") else "General"
+    return f"[>={faint}]{plain};[<=-{faint}]-{plain};[Color48]{plain}" if faint else plain
 
 
 def _shown_length(value: Cell, spec: str) -> int:

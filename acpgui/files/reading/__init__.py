@@ -10,6 +10,7 @@ import numpy as np
 from acpgui.files.reading.assembly import assemble
 from acpgui.files.reading.grid import Grid, NoTableError
 from acpgui.files.reading.layout import cell_text
+from acpgui.files.reading.spss import is_spss, read_spss
 from acpgui.files.reading.text import read_text
 from acpgui.files.reading.workbook import Workbook, is_workbook
 from acpgui.model.dataset import Dataset
@@ -58,6 +59,8 @@ class _Reader:
             with (
                 origin.open("rb") if isinstance(origin, Path) else io.BytesIO(origin.encode(errors="replace")) as stream
             ):
+                if is_spss(stream):
+                    return read_spss(stream, self.source)
                 return self._workbook(stream) if is_workbook(stream) else self._text(stream)
         except InputError as error:
             cause = error.message

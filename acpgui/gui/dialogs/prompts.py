@@ -65,7 +65,10 @@ def ask_table_file(parent: QWidget, title: str, folder: Path, chosen: Callable[[
     dialog = _file_dialog(parent, title, folder, chosen)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setNameFilters(
-        [tr("Tables") + " (*.xlsx *.xlsm *.xls *.xlsb *.ods *.csv *.tsv *.txt *.dat)", tr("All files") + " (*)"]
+        [
+            tr("Tables") + " (*.xlsx *.xlsm *.xls *.xlsb *.ods *.csv *.tsv *.txt *.dat *.sav *.zsav)",
+            tr("All files") + " (*)",
+        ]
     )
     dialog.open()
 

@@ -20,7 +20,7 @@ class TablesPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.key = "eigenvalues"
+        self.key, self._method = "", ""
         self.data, self.results = DataTable(document), ResultTable(document)
         self.commentary = CommentaryView(document)
         self._profile: Table | None = None
@@ -54,7 +54,11 @@ class TablesPanel(Panel):
 
     def _follow_selection(self) -> None:
         result, selection = self._document.result, self._document.selection
-        self._profile = result.profile(selection) if result and selection.any() else None
+        self._profile = (
+            result.profile(selection) if result and selection.any() and result.sample.active_rows.size else None
+        )
+        if result and result.method != self._method:  # each method starts on its main table
+            self.key, self._method = "", result.method
         self._refresh()
 
     def _choose(self) -> None:

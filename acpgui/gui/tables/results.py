@@ -10,9 +10,10 @@ from PySide6.QtGui import QContextMenuEvent
 from acpgui.files.records import Cell
 from acpgui.gui import menus
 from acpgui.gui.document import Document
-from acpgui.gui.look import add_entry, popup_menu, tip
+from acpgui.gui.look import add_entry, popup_menu, theme, tip
 from acpgui.gui.tables.linked import NUMBER_ALIGNMENT, ItemRole, LinkedModel, LinkedTable, text_ranks
 from acpgui.model.errors import InputError
+from acpgui.model.figure import MUTED
 from acpgui.model.messages import Message, number, tr
 from acpgui.model.result import Table
 from acpgui.stats.arrays import Floats, Tick
@@ -40,6 +41,9 @@ class ResultModel(LinkedModel):
         return False
 
     def describe(self, record: int, column: int, role: int) -> Any:
+        if self.table is not None and role == ItemRole.ForegroundRole and column and self.table.faint:
+            small = abs(self.table.values[record, column - 1]) < self.table.faint[column - 1]
+            return theme().colour(MUTED, 0.7) if small else None
         if self.table is None or role not in (ItemRole.DisplayRole, ItemRole.TextAlignmentRole):
             return None
         if not column:

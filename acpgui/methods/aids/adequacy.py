@@ -14,9 +14,11 @@ _KEYS = ("kmo", "bartlett_chi2", "bartlett_df", "bartlett_p")
 
 
 def adequacy(basis: Basis) -> Aid:
+    rows = len(basis.counts) or basis.table.size
+
     @cache
     def obstacle() -> Message | None:
-        if basis.width >= len(basis.counts):
+        if basis.width >= rows:
             return Message("there are at least as many variables as rows")
         if basis.width > MOST_VARIABLES:
             return Message("there are over 1,000 variables")
@@ -36,7 +38,7 @@ def adequacy(basis: Basis) -> Aid:
             return Findings(dict.fromkeys(_KEYS, np.nan), [notice])
         return Findings(dict(zip(_KEYS, (kmo(basis.evidence[0])[0], *bartlett(*basis.evidence)), strict=True)))
 
-    if basis.width >= len(basis.counts) or basis.width > MOST_VARIABLES:
+    if basis.width >= rows or basis.width > MOST_VARIABLES:
         return Aid(findings=findings)
     table = Table(
         Message("KMO by variable"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -15,10 +15,8 @@ from acpgui.model.lazy import LazyNames, lazy
 from acpgui.model.messages import Message, Text
 from acpgui.model.notices import Notice
 from acpgui.model.options import Settings
-from acpgui.model.result import Findings, Mirror, Table
-from acpgui.stats.adequacy import pairwise_correlations
+from acpgui.model.result import Findings, Level, Mirror, Table
 from acpgui.stats.arrays import Floats, Integers
-from acpgui.stats.association import correlation_matrix
 
 WHOLE, P_VALUE, GENERAL = ".0f", ".2e", ".5g"
 ROW, VARIABLE, AXIS = Message("Individual"), Message("Variable"), Message("Axis")
@@ -81,20 +79,28 @@ class Basis:
         )
         return [*((title, self.table.observed(rank)) for rank, title in enumerate(self.table.titles)), *others]
 
-    def categories(self) -> list[tuple[Column, Integers]]:
-        columns = (self.dataset.columns[position] for position in self.table.sample.supplementary_categories)
-        return [(column, column.values[self.table.sample.active_rows]) for column in columns]
+    def categories(self) -> list[tuple[str, Sequence[str], Integers]]:
+        """The active, then the supplementary ones: a name, its levels, and each active row's, with −1 for a gap."""
+        sample = self.table.sample
+        others = (self.dataset.columns[position] for position in sample.supplementary_categories)
+        return [
+            *((levels.name, levels.titles, levels.codes) for levels in self.table.categories),
+            *((column.name, list(column.levels), column.values[sample.active_rows]) for column in others),
+        ]
+
+    @lazy
+    def levels(self) -> list[Level]:
+        """Those that some active row has, in the order of the tables of categories."""
+        rows = self.table.sample.active_rows
+        return [
+            Level(name, titles[code], partial(lambda codes, code: rows[codes == code], codes, code))
+            for name, titles, codes in self.categories()
+            for code in np.flatnonzero(np.bincount(codes + 1)[1:]).tolist()
+        ]
 
     @lazy
     def evidence(self) -> tuple[Floats, float]:
-        """The correlations that were really observed, and the number of individuals behind them."""
-        table = self.table
-        if not table.sample.filled:
-            return correlation_matrix(table.columns, table.sample.weights), table.size
-        correlations, share = pairwise_correlations(
-            np.array([table.observed(rank) for rank in range(self.width)]), table.sample.weights
-        )
-        return correlations, share * table.size
+        return self.table.correlations()
 
     def unless_slow(self, slow: bool) -> Message | None:
         """Why a table stays out of the exports, if it does."""

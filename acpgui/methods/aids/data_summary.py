@@ -49,11 +49,11 @@ def data_summary(basis: Basis) -> Aid:
     }
     tables["correlation_matrix"] = Table(
         Message("Correlation matrix"),
-        Message("Pearson's correlation between each pair of active variables, as they were analysed."),
+        Message("The correlation between each pair of active variables, as they were analysed."),
         VARIABLE,
         table.titles,
         table.titles,
-        lambda: correlation_matrix(table.columns, table.sample.weights),
+        lambda: table.evidence[0] if table.evidence else correlation_matrix(table.columns, table.sample.weights),
         withheld=TOO_WIDE if basis.width > MOST_VARIABLES else None,
     )
     if filled:

@@ -10,7 +10,7 @@ from acpgui.model.dataset import Rows
 from acpgui.model.messages import Message, Text
 from acpgui.model.progress import checkpoint
 from acpgui.model.result import Table
-from acpgui.stats.arrays import Floats, Integers, Mask
+from acpgui.stats.arrays import Floats, Integers, Mask, ratio
 from acpgui.stats.association import category_positions, correlations_with_axes
 from acpgui.stats.significance import compare_means, compare_shares, explained_p, normal_p
 
@@ -35,16 +35,16 @@ def axis_descriptions(basis: Basis) -> Aid:
         )
         for (name, values), line in zip(observed, correlations, strict=True):
             yield name, 1, line, explained_p(line**2, basis.counts @ ~np.isnan(values))
-        for column, codes in basis.categories():
+        for variable, levels, codes in basis.categories():
             placed = category_positions(codes, coordinates, basis.counts)
             yield (
-                column.name,
+                variable,
                 2,
                 placed.eta2,
                 explained_p(placed.eta2, basis.counts @ (codes >= 0), len(placed.centres) - 1),
             )
-            for level, v_tests in zip(column.levels[np.unique(codes[codes >= 0])], placed.v_tests, strict=True):
-                yield f"{column.name}={level}", 3, v_tests, normal_p(v_tests)
+            for code, v_tests in zip(np.unique(codes[codes >= 0]).tolist(), placed.v_tests, strict=True):
+                yield f"{variable}={levels[code]}", 3, v_tests, normal_p(v_tests)
 
     def lines() -> Lines:
         found = [
@@ -88,11 +88,11 @@ def group_profiles(basis: Basis, groups: Integers, count: int) -> tuple[list[str
         checkpoint(0)
         names.append(name)
         blocks.append(compare_means(groups, count, values, basis.counts)[:, None])
-    for column, codes in basis.categories():
-        if 0 < len(column.levels) <= _MOST_LEVELS:
-            names += [f"{column.name}={level} (%)" for level in column.levels]
-            blocks.append(compare_shares(groups, count, codes, len(column.levels), basis.counts))
-    profiles = np.concatenate(blocks, axis=1)
+    for name, levels, codes in basis.categories():
+        if 0 < len(levels) <= _MOST_LEVELS:
+            names += [f"{name}={level} (%)" for level in levels]
+            blocks.append(compare_shares(groups, count, codes, len(levels), basis.counts))
+    profiles = np.concatenate([np.empty((count, 0, 3)), *blocks], axis=1)
     return names, np.concatenate([profiles, normal_p(profiles[:, :, 2:])], axis=2)
 
 
@@ -103,18 +103,27 @@ def by_strength(profile: Floats) -> Integers:
 def _outside_profile(basis: Basis, rows: Integers) -> tuple[list[str], Floats]:
     """Supplementary rows are no part of the whole, so their means are tested as those of another sample."""
     table, lines = basis.table, []
-    cells = table.transformed(Rows(basis.dataset, rows))
-    for rank, own in enumerate(cells):
-        observed, own = table.observed(rank), own[~np.isnan(own)]
+    others, names = Rows(basis.dataset, rows), list(table.titles)
+    pairs = [(table.observed(rank), own) for rank, own in enumerate(table.transformed(others))]
+    for levels in table.categories:
+        names += [f"{label} (%)" for label in levels.labels]
+        codes = levels.codes_of(others)
+        pairs += [(100.0 * line, 100.0 * (codes == code)) for code, line in enumerate(levels.indicators())]
+    for observed, own in pairs:
+        own = own[~np.isnan(own)]
         counts = basis.counts * ~np.isnan(observed)
         mean = np.average(np.nan_to_num(observed), weights=counts)
         variance = np.average(np.nan_to_num(observed - mean) ** 2, weights=counts)
         own_mean = own.mean() if own.size else np.nan
         lines.append(
-            [own_mean, mean, (own_mean - mean) / np.sqrt(variance * (1 / max(own.size, 1) + 1 / counts.sum()))]
+            [
+                own_mean,
+                mean,
+                ratio(np.array(own_mean - mean), np.sqrt(variance * (1 / max(own.size, 1) + 1 / counts.sum()))),
+            ]
         )
     profile = np.array(lines)
-    return list(table.titles), np.column_stack([profile, normal_p(profile[:, 2])])
+    return names, np.column_stack([profile, normal_p(profile[:, 2])])
 
 
 def selection_profile(basis: Basis, parts: Shares | None, selection: Mask) -> Table:

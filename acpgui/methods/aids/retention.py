@@ -1,5 +1,6 @@
 """How many axes to keep: the usual rules side by side, and one recommendation."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from acpgui.methods.aids.basis import AXIS, MOST_VARIABLES, WHOLE, Aid, Basis, Lines, listed_table
 from acpgui.model.messages import Message
 from acpgui.model.notices import Notice
-from acpgui.model.progress import checkpoint
+from acpgui.model.progress import ambient_tick
 from acpgui.model.result import Findings, Table
 from acpgui.model.vocabulary import RULE_TITLES, Rule
 from acpgui.stats.arrays import Floats
@@ -18,36 +19,66 @@ _DRAWS, _FEWEST_DRAWS = 200, 40
 _INSTANT, _QUICK = 6e7, 1.2e9
 
 
-def retention(basis: Basis, spreads: Floats | None = None) -> Aid:
-    """`spreads` are the deviations of the variables as a linear method analysed them; others have only two rules."""
-    eigenvalues, inertia, size = basis.spectrum.eigenvalues, basis.spectrum.inertia, basis.table.size
-    rank = int(min(basis.width, size - 1))
-    cost = basis.width * rank * (rank + 200)
-    withheld = None if spreads is None else basis.unless_slow(cost * _FEWEST_DRAWS > _QUICK)
+Chance = Callable[[], Floats]  # for each eigenvalue, the size that it must pass
 
-    def padded(values: Floats) -> Floats:
-        return np.append(values, np.full(len(eigenvalues), np.nan))[: len(eigenvalues)]
+
+def _cost(width: int, size: float) -> float:
+    rank = min(width, size - 1)
+    return width * rank * (rank + 200)
+
+
+def _padded(values: Floats, count: int) -> Floats:
+    return np.append(values, np.full(count, np.nan))[:count]
+
+
+def chance_spectrum(eigenvalues: Floats, spreads: Floats, observed: Floats | None, size: float, seed: int) -> Chance:
+    """Parallel analysis, for variables with these deviations.
+
+    When the eigenvalues are not those of the `observed` correlations, as with filled cells, these meet chance instead.
+    """
+
+    @cache
+    def simulate() -> Floats:
+        tick = ambient_tick.get()  # the threads of the simulation do not inherit it
+        draws = int(np.clip(_INSTANT // max(_cost(len(spreads), size), 1), _FEWEST_DRAWS, _DRAWS))
+        limits = _padded(
+            chance_eigenvalues(spreads, max(round(size), 2), draws, seed, lambda _done: tick(0)), len(eigenvalues)
+        )
+        if observed is None:
+            return limits
+        own = _padded(np.linalg.eigvalsh(observed * np.outer(spreads, spreads))[::-1], len(eigenvalues))
+        return limits * eigenvalues / np.where(own > 0, own, np.nan)
+
+    return simulate
+
+
+def linear_retention(basis: Basis, spreads: Floats) -> Aid:
+    """`spreads` are the deviations of the variables as they were analysed."""
 
     @cache
     def chance() -> Floats:
-        assert spreads is not None
-        draws, seed = int(np.clip(_INSTANT // cost, _FEWEST_DRAWS, _DRAWS)), basis.settings["seed"]
-        if not basis.table.sample.filled or basis.width > MOST_VARIABLES:
-            return padded(chance_eigenvalues(spreads, max(round(size), 2), draws, seed, checkpoint))
-        # Filled cells change the eigenvalues, so chance is set against those of the observed correlations.
-        correlations, observed_size = basis.evidence
-        observed = padded(np.linalg.eigvalsh(correlations * np.outer(spreads, spreads))[::-1])
-        thresholds = padded(chance_eigenvalues(spreads, max(round(observed_size), 2), draws, seed, checkpoint))
-        return thresholds * eigenvalues / np.where(observed > 0, observed, np.nan)
+        gappy = basis.table.sample.filled and basis.width <= MOST_VARIABLES
+        observed, size = basis.evidence if gappy else (None, basis.table.size)
+        return chance_spectrum(basis.spectrum.eigenvalues, spreads, observed, size, basis.settings["seed"])()
+
+    return retention(basis, chance)
+
+
+def retention(basis: Basis, chance: Chance | None = None) -> Aid:
+    """Without a simulation of chance, only two rules apply."""
+    eigenvalues, inertia, size = basis.spectrum.eigenvalues, basis.spectrum.inertia, basis.table.size
+    rank = int(min(basis.width, size - 1))
+    withheld = None if chance is None else basis.unless_slow(_cost(basis.width, size) * _FEWEST_DRAWS > _QUICK)
 
     def thresholds() -> Floats:
-        stick = padded(inertia * broken_stick(max(rank, len(eigenvalues))))
+        assert chance is not None
+        stick = _padded(inertia * broken_stick(max(rank, len(eigenvalues))), len(eigenvalues))
         return np.column_stack([eigenvalues, np.full(len(eigenvalues), inertia / max(rank, 1)), stick, chance()])
 
     def counts() -> Lines:
         reached = np.flatnonzero(eigenvalues.cumsum() >= 0.8 * inertia * (1 - 1e-12))
         found = {Rule.INERTIA: reached[0] + 1 if reached.size else np.nan, Rule.ELBOW: elbow(eigenvalues)}
-        if spreads is not None:
+        if chance is not None:
             rules = (Rule.KAISER, Rule.BROKEN_STICK, Rule.PARALLEL)
             found |= {
                 rule: leading_run(eigenvalues, limits) for rule, limits in zip(rules, thresholds().T[1:], strict=True)
@@ -64,7 +95,7 @@ def retention(basis: Basis, spreads: Floats | None = None) -> Aid:
             withheld=withheld,
         )
     }
-    if spreads is not None:
+    if chance is not None:
         tables["axes_thresholds"] = Table(
             Message("How many axes: thresholds"),
             Message("What an eigenvalue must exceed: the mean, a stick broken at random, or 95 % of unrelated tables."),
@@ -78,7 +109,7 @@ def retention(basis: Basis, spreads: Floats | None = None) -> Aid:
     def findings() -> Findings:
         if withheld is not None:
             return Findings()
-        advised = int(tables["axes_rules"].values[Rule.ELBOW if spreads is None else Rule.PARALLEL, 0])
+        advised = int(tables["axes_rules"].values[Rule.ELBOW if chance is None else Rule.PARALLEL, 0])
         doubt = Message(
             "No axis carries more inertia than unrelated variables would give. The maps may show only chance."
         )

@@ -1,0 +1,141 @@
+"""The tables by which loadings are read: sorted by factor, with communalities, variances and reliabilities."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from acpgui.methods.aids.basis import AXIS, MOST_VARIABLES, VARIABLE, WHOLE, Aid, Basis
+from acpgui.model.lazy import LazyNames
+from acpgui.model.messages import Message, Plural, names
+from acpgui.model.result import Findings, Table
+from acpgui.model.vocabulary import SALIENT
+from acpgui.stats.adequacy import pairwise_correlations
+from acpgui.stats.arrays import Floats, Integers
+from acpgui.stats.factors import cronbach_alpha
+from acpgui.stats.rotation import Factors
+
+
+def loading_tables(basis: Basis, factors: Factors) -> Aid:
+    pattern, titles, axes, kept = factors.pattern, basis.table.titles, basis.axis_names, basis.kept
+    sizes, communalities = np.abs(pattern), factors.communalities
+    homes = np.where(sizes.max(axis=1) >= SALIENT, sizes.argmax(axis=1), kept)
+    order, crossed = np.lexsort((-sizes.max(axis=1), homes)), np.count_nonzero(sizes >= SALIENT, axis=1) > 1
+    percents = 100 * factors.variances / basis.width
+    scales = [np.flatnonzero(homes == axis) for axis in range(kept)]
+    tables = {
+        "sorted_loadings": Table(
+            Message("Loadings, sorted"),
+            Message("Each variable under the axis it loads most. Values under 0.3 are dimmed; 1 marks two above that."),
+            VARIABLE,
+            [titles[at] for at in order.tolist()],
+            [*axes, Message("communality"), Message("cross-loading")],
+            lambda: np.column_stack([pattern, communalities, np.where(crossed, 1, np.nan)])[order],
+            lambda values, signs: values * np.append(signs, [1, 1]),
+            formats=[".3f"] * (kept + 1) + [WHOLE],
+            faint=[SALIENT] * kept + [0, 0],
+        ),
+        "communalities": Table(
+            Message("Communalities"),
+            Message("The share of each variable's variance that the kept axes account for, and the share left."),
+            VARIABLE,
+            titles,
+            [Message("communality"), Message("uniqueness")],
+            lambda: np.column_stack([communalities, 1 - communalities]),
+        ),
+        "factor_variance": Table(
+            Message("Variance by axis"),
+            Message("The variance that each axis accounts for once rotated, and its share of the whole."),
+            AXIS,
+            LazyNames(axes.copy),
+            [Message("variance"), Message("percent"), Message("cumulative percent")],
+            lambda: np.column_stack([factors.variances, percents, percents.cumsum()]),
+            formats=[".3f", ".2f", ".2f"],
+        ),
+    }
+    if not np.array_equal(factors.correlations, np.eye(kept)):
+        tables["structure"] = Table(
+            Message("Structure"),
+            Message(
+                "The correlation of each variable with each axis. It differs from its loading when axes correlate."
+            ),
+            VARIABLE,
+            titles,
+            axes,
+            lambda: factors.structure,
+            lambda values, signs: values * signs,
+        )
+        tables["factor_correlations"] = Table(
+            Message("Correlations between axes"),
+            Message("Those of the model. Estimated scores correlate a little differently."),
+            AXIS,
+            LazyNames(axes.copy),
+            axes,
+            factors.correlations.view,
+            lambda values, signs: values * np.outer(signs, signs),
+        )
+    if basis.width <= MOST_VARIABLES:
+        tables["reliability"] = Table(
+            Message("Cronbach's α"),
+            Message(
+                "For the variables that load most on each axis, by 0.3 or more. Those of the other sign are reversed."
+            ),
+            AXIS,
+            LazyNames(axes.copy),
+            [Message("variables"), Message("reversed"), "α", Message("standardised α")],
+            lambda: np.array([_reliability(basis, items, pattern[items, axis]) for axis, items in enumerate(scales)]),
+            formats=[WHOLE, WHOLE, ".3f", ".3f"],
+        )
+
+    def remarks() -> Iterator[Message]:
+        yield Message("Together, the kept axes account for {percent:.1f} % of the variance.", percent=percents.sum())
+        for axis, items in enumerate(scales if "reliability" in tables else []):
+            count, turned, raw, standardised = tables["reliability"].values[axis]
+            listed = names(titles[at] for at in order.tolist() if homes[at] == axis)
+            if count < 3:
+                yield Plural(
+                    "{axis} rests on {count} variable, which is too few to trust it.",
+                    "{axis} rests on {count} variables, which is too few to trust it.",
+                    int(count),
+                    axis=axes[axis],
+                )
+                continue
+            fields = {"axis": axes[axis], "items": listed, "alpha": standardised if np.isnan(raw) else raw}
+            if turned:
+                reversed_items = names(titles[at] for at in items[_keys(pattern[items, axis]) < 0].tolist())
+                yield Message(
+                    "{axis} groups {items}: α = {alpha:.2f}, with {others} reversed.",
+                    **fields,
+                    others=reversed_items,
+                )
+            else:
+                yield Message("{axis} groups {items}: α = {alpha:.2f}.", **fields)
+        if crossed.any():
+            yield Message(
+                "Loading on several axes: {columns}.",
+                columns=names(titles[at] for at in np.flatnonzero(crossed).tolist()),
+            )
+        if (loose := np.flatnonzero(homes == kept)).size:
+            yield Message("Loading on no axis: {columns}.", columns=names(titles[at] for at in loose.tolist()))
+
+    return Aid(leading=tables, findings=lambda: Findings(remarks=list(remarks())))
+
+
+def _keys(loadings: Floats) -> Floats:
+    """1 for the items that go the way most do, and −1 for the others."""
+    signs = np.sign(loadings)
+    return signs * (np.sign(signs.sum()) or np.sign(loadings.sum()) or 1)
+
+
+def _reliability(basis: Basis, items: Integers, loadings: Floats) -> list[float]:
+    table, keys = basis.table, _keys(loadings)
+    if len(items) < 2:
+        return [len(items), 0, np.nan, np.nan]
+    if len(table.sample.weights):
+        observed, weights = np.array([table.observed(rank) for rank in items.tolist()]), table.sample.weights
+        correlations, shares = pairwise_correlations(observed, weights)[0], ~np.isnan(observed) * weights
+        centred = np.nan_to_num(observed - np.average(np.nan_to_num(observed), 1, shares)[:, None])
+        deviations = np.sqrt(np.average(centred**2, 1, shares))
+    else:
+        correlations, deviations = basis.evidence[0][np.ix_(items, items)], np.full(len(items), np.nan)
+    alphas = (cronbach_alpha(correlations * np.outer(each, each)) for each in (keys * deviations, keys))
+    return [len(items), int((keys < 0).sum()), *alphas]

@@ -1,0 +1,52 @@
+"""Tells a table that is itself a correlation matrix, whole or as one triangle."""
+
+import numpy as np
+
+from acpgui.model.dataset import Dataset
+from acpgui.model.errors import InputError
+from acpgui.model.messages import Message
+from acpgui.model.vocabulary import Kind, Role
+from acpgui.stats.arrays import Floats
+
+_ROUNDING = 0.0011  # between the two triangles of a matrix printed with three decimals
+_MOST_VARIABLES = 1000
+
+
+def matrix_columns(dataset: Dataset) -> list[int]:
+    """The positions of the matrix's columns; none if the table is not a correlation matrix."""
+    if not 3 <= len(dataset) <= min(len(dataset.columns), _MOST_VARIABLES) or len(dataset.columns) > len(dataset) + 3:
+        return []
+    positions = [
+        position
+        for position, column in enumerate(dataset.columns)
+        if column.kind is Kind.NUMERIC and dataset.suggested_roles[position] is not Role.LABEL
+    ][-len(dataset) :]
+    cells = np.array([dataset.columns[position].numbers for position in positions])
+    if len(positions) < len(dataset) or (np.abs(np.diag(cells) - 1) > 1e-6).any() or np.isnan(np.diag(cells)).any():
+        return []
+    pairs = len(cells) * (len(cells) - 1)
+    slips = np.count_nonzero(np.abs(cells - cells.T) > _ROUNDING) + np.count_nonzero(np.abs(cells) > 1 + 1e-6)
+    whole_numbers = not np.nansum(cells % 1)  # presences and absences, or a network
+    return [] if slips > max(3, pairs / 10) or slips >= pairs or whole_numbers else positions
+
+
+def stated_correlations(dataset: Dataset, wanted: list[int]) -> Floats:
+    """Between some of the matrix's columns. A cell that cannot be right is refused by its address."""
+    positions = matrix_columns(dataset)
+    rows = [positions.index(position) for position in wanted]
+    cells = np.array([dataset.columns[position].numbers[rows] for position in wanted])
+    for faulty, problem in (
+        (np.isnan(cells) & np.isnan(cells.T), Message("is missing")),
+        (np.abs(cells) > 1 + 1e-6, Message("is not between −1 and 1")),
+        (np.abs(cells - cells.T) > _ROUNDING, Message("differs from its mirror image across the diagonal")),
+    ):
+        for column, row in np.argwhere(faulty)[:1].tolist():
+            address = dataset.address(rows[row], wanted[column])
+            raise InputError(
+                Message(
+                    "This table is a correlation matrix, but its cell {address} {problem}.",
+                    address=address,
+                    problem=problem,
+                )
+            )
+    return np.clip(np.nanmean([cells, cells.T], axis=0), -1, 1)

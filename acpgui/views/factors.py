@@ -1,0 +1,47 @@
+"""The figures of loadings: a heat map and a path diagram."""
+
+import numpy as np
+
+from acpgui.model.figure import Axis, ColourBar, Figure, Key, Legend, Paths, Plot, Tiles
+from acpgui.model.messages import Message, Text
+from acpgui.model.result import Result
+from acpgui.model.style import Style
+from acpgui.model.vocabulary import SALIENT
+from acpgui.views import palettes
+
+_MOST_BOXES = 60
+
+
+def _names(result: Result, style: Style) -> list[str]:
+    return [style.axis_names.get(axis) or str(name) for axis, name in enumerate(result.axis_names)]
+
+
+def loadings_heat_map(result: Result, style: Style) -> Figure:
+    table = result.outputs["sorted_loadings"]
+    values = table.values[:, : result.axes]
+    plot = Plot(
+        Axis("", -0.5, result.axes - 0.5, _names(result, style)),
+        Axis("", len(values) - 0.5, -0.5, list(table.index)),
+        [Tiles(values, palettes.DIVERGING, palettes.shades(values, -1, 1))],
+    )
+    return Figure("", Message("Loadings"), [plot], [ColourBar(Message("Loading"), -1, 1, palettes.DIVERGING)])
+
+
+def path_diagram(result: Result, style: Style) -> Figure:
+    table, between = result.outputs["sorted_loadings"], result.outputs.get("factor_correlations")
+    loadings = table.values[:, : result.axes]
+    shown = np.sort(np.argsort(-np.abs(loadings).max(axis=1), kind="stable")[:_MOST_BOXES])
+    correlations = np.eye(result.axes) if between is None else between.values
+    paths = Paths(
+        [table.index[at] for at in shown.tolist()],
+        _names(result, style),
+        np.where(np.abs(loadings) >= SALIENT, loadings, 0)[shown],
+        np.where(np.abs(correlations) >= 0.2, correlations, 0),
+        (palettes.MAIN, palettes.ACCENT),
+    )
+    captions: list[Text] = [Message("Loadings of 0.3 or more; correlations of 0.2 or more.")]
+    if len(shown) < len(loadings):
+        captions.append(Message("The {shown} largest of {total:,}.", shown=len(shown), total=len(loadings)))
+    keys = [Key(Message("Positive"), palettes.MAIN, None), Key(Message("Negative"), palettes.ACCENT, None, hollow=True)]
+    plot = Plot(Axis("", 0, 1, []), Axis("", 0, 1, []), [paths], framed=False)
+    return Figure("", Message("Path diagram"), [plot], [Legend("", keys)], captions)
