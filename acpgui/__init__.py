@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from acpgui.api import InputError, analyse, commentary, read
+    from acpgui.api import InputError, analyse, commentary, language, read, replay, save
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "analyse", "commentary", "read"]
+__all__ = ["InputError", "analyse", "commentary", "language", "read", "replay", "save"]
 
 
 def __getattr__(name: str) -> Any:

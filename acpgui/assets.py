@@ -1,8 +1,9 @@
-"""Where the icon, the examples and the translations are."""
+"""Where the icon, the examples, the translations and the manual are."""
 
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
 
-# A wheel or a bundle carries the folder inside the package; a checkout keeps it beside.
-RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+# A wheel or a bundle carries these folders inside the package; a checkout keeps them beside.
+_HOME = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
+RESOURCES, DOCS = _HOME / "resources", _HOME / "docs"

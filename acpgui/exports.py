@@ -14,13 +14,12 @@ from acpgui.model.report import REPORT_FORMATS, Illustration
 from acpgui.model.result import Result
 from acpgui.model.style import Style
 from acpgui.plot.drawing import Drawing
-from acpgui.plot.output import MM_PER_INCH, Sheet, start_qt_without_display
+from acpgui.plot.output import MM_PER_INCH, Sheet
 from acpgui.plot.paper import html_as_pdf
 from acpgui.plot.viewport import View
 from acpgui.stats.arrays import Mask, Tick, no_tick
 from acpgui.views.catalogue import MAIN_FIGURES, build_figure, exported_figures
 from acpgui.views.commentary import commentary
-from acpgui.views.encoding import check_style
 from acpgui.views.report import report_blocks
 
 _WORKBOOK_FIGURES = (
@@ -35,11 +34,6 @@ _WORKBOOK_FIGURES = (
 )
 _REPORT_PAGE = Page(170, 116, 220, 8)
 _WORKBOOK_PAGE = Page(200, 150, 200, 9)
-
-
-def prepare_headless(result: Result, style: Style) -> None:
-    check_style(result, style)
-    start_qt_without_display()
 
 
 def figure_sheet(

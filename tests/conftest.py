@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from places import DATA
 
+os.environ["LC_ALL"] = "C.UTF-8"  # the command line follows the system's language
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 

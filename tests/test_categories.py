@@ -83,6 +83,20 @@ def test_ca_refuses_a_negative_count_by_cell_and_sets_empty_lines_aside(tmp_path
         acpgui.analyse(acpgui.read(tmp_path / "a.csv"), "ca")
 
 
+def test_ca_knows_margins_by_their_sums():
+    counts = table("children")
+    padded = counts.assign(All=counts.sum(axis=1))
+    assert "“All” is the exact sum" in acpgui.analyse(padded, "ca").notes[0]
+    padded.loc["All"] = padded.sum()
+    assert acpgui.analyse(padded, "ca").values["chi2"] == pytest.approx(chi2_contingency(counts)[0])
+
+
+def test_mca_names_the_numbers_that_it_leaves_idle():
+    frame = table("poison").iloc[:, :3].assign(q1=np.arange(55) * 7 % 5, Freq=np.arange(55) % 4 + 1)
+    notes = " ".join(acpgui.analyse(frame, "mca").notes)
+    assert "build no axis: “q1”." in notes and "“Freq” may say how many" in notes
+
+
 def test_blanks_are_zero_counts_however_many():
     counts = pd.DataFrame(np.random.default_rng(0).poisson(0.5, (30, 8)) * 1.0).add_prefix("text")
     assert_allclose(

@@ -118,6 +118,60 @@ def test_a_correlation_matrix_gives_what_its_rows_give(bfi, tmp_path, kept, meth
     assert "row_coordinates" not in found.tables and acpgui.commentary(found)
 
 
+def printed(matrix, style):
+    """A matrix as papers and other programs give it."""
+    lower, text = np.tri(len(matrix), k=-1, dtype=bool), matrix.map("{:.2f}".format)
+    diagonal = np.eye(len(matrix), dtype=bool)
+    return {
+        "with means": lambda: pd.concat(
+            [text, pd.DataFrame(3.2, ["Mean", "SD"], text.columns), pd.DataFrame(600, ["N"], text.columns)]
+        ),
+        "with a note": lambda: text.where(lower | diagonal, "").reindex([*text.index, "Note. N = 600"]),
+        "no diagonal": lambda: text.where(lower, "").iloc[:, :-1],
+        "dashes": lambda: text.where(lower, "").mask(diagonal, "—"),
+        "alphas": lambda: text.where(lower, "").mask(diagonal, "(.85)"),
+        "zeros": lambda: text.where(lower | diagonal, "0"),
+        "stars": lambda: (text.replace(r"0\.", ".", regex=True) + "**").where(lower, "").mask(diagonal, "1"),
+        "commas": lambda: text.replace(r"\.", ",", regex=True).where(~lower, ""),
+        "numbered": lambda: pd.concat(
+            [pd.Series(4.1, text.index, name="M"), text.where(lower, "").set_axis(range(1, 7), axis=1)], axis=1
+        ).set_axis([f"{rank}. {name}" for rank, name in enumerate(text.index, 1)]),
+        "covariances": lambda: matrix * np.outer(np.arange(1, 7), np.arange(1, 7)),
+    }[style]()
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "with means",
+        "with a note",
+        "no diagonal",
+        "dashes",
+        "alphas",
+        "zeros",
+        "stars",
+        "commas",
+        "numbered",
+        "covariances",
+    ],
+)
+def test_a_matrix_as_it_is_printed_gives_the_same_factors(bfi, tmp_path, style):
+    matrix = bfi.iloc[:, 3:9].corr().round(2)
+    printed(matrix, style).to_csv(tmp_path / "r.csv", sep=";")
+    found = acpgui.analyse(acpgui.read(tmp_path / "r.csv"), "efa", axes=2)
+    pd.testing.assert_frame_equal(
+        found.tables["loadings"], acpgui.analyse(matrix, "efa", axes=2).tables["loadings"], atol=1e-6
+    )
+    assert found.values.get("sample_size") == (600 if style.startswith("with") else None)
+
+
+def test_flows_and_distances_are_not_taken_for_correlations():
+    random, towns = np.random.default_rng(0), list("abcde")
+    shares, points = random.dirichlet(np.ones(5), 5), random.random((5, 2))
+    for cells in (shares, np.linalg.norm(points[:, None] - points, axis=2), (shares + shares.T) * 100 // 1):
+        assert len(acpgui.analyse(pd.DataFrame(cells, towns, towns)).tables["row_coordinates"]) == 5
+
+
 def test_a_faulty_matrix_is_refused_by_cell_and_no_other_method_takes_it_for_data(bfi, tmp_path):
     matrix = bfi.iloc[:, :6].corr().round(2)
     assert "sample size" in acpgui.analyse(matrix, "efa").notes[0]

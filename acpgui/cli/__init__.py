@@ -1,13 +1,15 @@
 """The command line: `acpgui [FILE]` opens the window, and a subcommand works without one."""
 
 import io
+import locale
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from acpgui.model.errors import InputError
-from acpgui.model.messages import tr
+from acpgui.model.messages import LANGUAGES, language, tr
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -15,6 +17,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    with language(_language(arguments)):
+        return _run(arguments)
+
+
+def _language(arguments: list[str]) -> str:
+    """Read ahead of the other flags, whose help and errors it is for."""
+    typed = re.findall(r"(?:^|\0)--lang[\0=](\w+)", "\0".join(arguments))
+    variables = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    code = [next(filter(None, variables), None) or locale.getlocale()[0] or "", *typed][-1][:2].lower()
+    return code if code in LANGUAGES else "en"
+
+
+def _run(arguments: list[str]) -> int:
     try:
         if _opens_the_window(arguments):
             from acpgui.cli.window import open_window
@@ -22,7 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return open_window(arguments)
         from acpgui.cli.commands import run_command
 
-        return run_command(arguments)
+        run_command(arguments)
+        return 0
     except InputError as error:
         print(f"acpgui: {error}", file=sys.stderr)
     except MemoryError:
@@ -38,8 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _opens_the_window(arguments: list[str]) -> bool:
     from acpgui.methods import METHODS
 
-    if not arguments or arguments[0].startswith("--example"):
+    if not arguments or arguments[0].startswith(("--example", "--lang")):
         return True
     first = arguments[0]
-    is_command = first.startswith("-") or first in ("inspect", *METHODS)
+    is_command = first.startswith("-") or first in ("inspect", "replay", *METHODS)
     return not is_command and (len(arguments) == 1 or Path(first).exists())

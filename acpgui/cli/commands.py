@@ -1,7 +1,6 @@
 """Runs a subcommand."""
 
 import argparse
-import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,37 +9,40 @@ from acpgui.cli import printing
 from acpgui.cli.parser import build_parser
 from acpgui.methods import METHODS
 from acpgui.model.errors import InputError, qt_missing
-from acpgui.model.messages import language
+from acpgui.model.messages import Message
 from acpgui.model.options import Option, settle
 from acpgui.model.page import PAGE_OPTIONS, Page
 from acpgui.model.result import Result
 from acpgui.model.source import READING_OPTIONS
 from acpgui.model.style import STYLE_OPTIONS, Style
+from acpgui.project import storage
+from acpgui.views.encoding import check_style
 
 
-def run_command(arguments: list[str]) -> int:
+def run_command(arguments: list[str]) -> None:
     flags = build_parser().parse_args(arguments)
-    with language(flags.lang):
-        try:
-            _run(flags)
-        except InputError as error:
-            print(f"acpgui: {error}", file=sys.stderr)
-            return 2
-    return 0
-
-
-def _run(flags: argparse.Namespace) -> None:
-    dataset = api.read(flags.file, **_given(flags, READING_OPTIONS))
-    if flags.command == "inspect":
-        (printing.print_reading_json if flags.json else printing.print_reading)(dataset)
-        return
-    roles = {name: getattr(flags, name) for name in (*api.ROLE_OPTIONS, "column_weights", "describe")}
-    result = api.analyse(dataset, flags.command, **roles, **_given(flags, METHODS[flags.command].options))
-    style = Style(**settle(STYLE_OPTIONS, _given(flags, STYLE_OPTIONS)))
-    _export(result, style, flags)
+    if flags.command == "replay":
+        saved = api.open_project(flags.file, flags.data, flags.analysis, flags.sheet)
+    else:
+        dataset = api.read(flags.file, **_given(flags, READING_OPTIONS))
+        if flags.command == "inspect":
+            (printing.print_reading_json if flags.json else printing.print_reading)(dataset)
+            return
+        roles = {name: getattr(flags, name) for name in (*api.ROLE_OPTIONS, "column_weights", "flip")}
+        saved = api.new_project(dataset, flags.command, **roles, **_given(flags, METHODS[flags.command].options))
+    if flags.save and not storage.is_project(flags.save):
+        raise InputError(Message("A project's name must end in {ending}.", ending=storage.ENDING))
+    result, typed = api.run(saved, flags.describe), _given(flags, STYLE_OPTIONS)
+    checked = settle(STYLE_OPTIONS, typed)
+    project = saved.project.restyled(**{name: checked[name] for name in typed})
+    if flags.xlsx or flags.figures or flags.report or flags.save:
+        check_style(result, Style(**checked))
+    _export(result, project.style, flags)
+    if flags.save:
+        storage.save(flags.save, storage.Saved(project, result.learned))
     (printing.print_result_json if flags.json else printing.print_result)(result)
     if (flags.commentary or flags.describe) and not flags.json:
-        print("\n" + api.commentary(result, x_axis=style.x_axis, y_axis=style.y_axis))
+        print("\n" + api.commentary(result, x_axis=project.style.x_axis, y_axis=project.style.y_axis))
 
 
 def _given(flags: argparse.Namespace, options: Iterable[Option]) -> dict[str, Any]:
@@ -62,9 +64,10 @@ def _export(result: Result, style: Style, flags: argparse.Namespace) -> None:
         return
     try:
         from acpgui import exports
+        from acpgui.plot.output import start_qt_without_display
     except ImportError as error:
         raise qt_missing(error) from error
-    exports.prepare_headless(result, style)
+    start_qt_without_display()
     if flags.report:
         exports.export_report(flags.report, result, style)
     if flags.xlsx:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from acpgui import __version__
+from acpgui.api import FLIP
 from acpgui.methods import METHODS
 from acpgui.model.examples import EXAMPLES
 from acpgui.model.messages import LANGUAGES, tr
@@ -24,21 +25,29 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"acpgui {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", prog="acpgui")
     _add_common(commands.add_parser("inspect", help=tr("Say how a file is read.")))
+    replay = commands.add_parser("replay", help=tr("Run a saved analysis again."), allow_abbrev=False)
+    _add_common(replay, "PROJECT", READING_OPTIONS[:1])
+    replay.add_argument("--data", metavar="FILE", type=Path, help=tr("A newer file to run it on."))
+    replay.add_argument("--analysis", metavar="NAME", help=tr("Which of the project's analyses to run."))
+    _add_outputs(replay)
     for key, method in METHODS.items():
         command = commands.add_parser(key, help=str(method.variants[0].title), allow_abbrev=False)
         _add_common(command)
         _add_roles(command.add_argument_group(tr("roles")))
-        _add_options(command.add_argument_group(tr("method")), method.options)
-        _add_outputs(command.add_argument_group(tr("outputs")))
-        _add_options(command.add_argument_group(tr("figures")), (*PAGE_OPTIONS, *STYLE_OPTIONS))
+        _add_options(command.add_argument_group(tr("method")), (*method.options, FLIP))
+        _add_outputs(command)
     return parser
 
 
-def _add_common(command: argparse.ArgumentParser) -> None:
-    command.add_argument("file", metavar="FILE", type=Path)
+def _add_common(
+    command: argparse.ArgumentParser, file: str = "FILE", reading: Iterable[Option] = READING_OPTIONS
+) -> None:
+    command.add_argument("file", metavar=file, type=Path)
     command.add_argument("--json", action="store_true", help=tr("Print JSON instead of a summary."))
-    command.add_argument("--lang", choices=LANGUAGES, default="en", help=tr("The language of messages and exports."))
-    _add_options(command.add_argument_group(tr("reading")), READING_OPTIONS)
+    command.add_argument(
+        "--lang", choices=LANGUAGES, help=tr("The language of messages and exports; by default, the system's.")
+    )
+    _add_options(command.add_argument_group(tr("reading")), reading)
 
 
 def _add_roles(group: argparse._ArgumentGroup) -> None:
@@ -55,12 +64,23 @@ def _add_roles(group: argparse._ArgumentGroup) -> None:
     group.add_argument(
         "--column-weights", metavar="COLUMN=W", type=_weight, **several, help=tr("Weights of variables.")
     )
+    group.add_argument("--ignored", metavar="COLUMN", **several, help=tr("Columns that stay out of the analysis."))
+    group.add_argument("--excluded-rows", metavar="LABEL", **several, help=tr("Rows that stay out of the analysis."))
+
+
+def _add_outputs(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group(tr("outputs"))
+    _add_options(command.add_argument_group(tr("figures")), (*PAGE_OPTIONS, *STYLE_OPTIONS))
     group.add_argument(
-        "--describe", metavar="NAME", **several, help=tr("Rows, or column=level, to set against the rest.")
+        "--save", metavar="PROJECT.acp", type=Path, help=tr("Save the data and the analysis as a project.")
     )
-
-
-def _add_outputs(group: argparse._ArgumentGroup) -> None:
+    group.add_argument(
+        "--describe",
+        metavar="NAME",
+        nargs="+",
+        action="extend",
+        help=tr("Rows, or column=level, to set against the rest."),
+    )
     group.add_argument("--xlsx", metavar="FILE", type=Path, help=tr("Write the tables and figures to a workbook."))
     group.add_argument("--report", metavar="FILE", type=Path, help=tr("Write a report: .docx, .pdf or .html."))
     group.add_argument("--scored", metavar="FILE", type=Path, help=tr("Write the data with its scores: .xlsx or .csv."))

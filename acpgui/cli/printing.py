@@ -51,13 +51,13 @@ def print_result(result: Result) -> None:
             "{method} of {name}: {rows:,} active rows, {columns:,} active variables.",
             method=result.title,
             name=result.dataset.source.name,
-            rows=len(result.sample.active_rows),
+            rows=len(result.sample.active_rows) or len(result.dataset),
             columns=result.sample.variable_count,
         ),
         end="\n\n",
     )
     key, table = next(iter(result.outputs.items()))
-    most = _SUMMARY_AXES if key in ("eigenvalues", "training") else _SUMMARY_COLUMNS
+    most = _SUMMARY_AXES if key == "eigenvalues" else _SUMMARY_COLUMNS
     lines = [[str(table.index_title), *map(str, table.columns)]]
     for name, line in zip(table.index, table.values[:most].tolist(), strict=False):
         cells = ("" if math.isnan(value) else number(value, table.number_format(at)) for at, value in enumerate(line))

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from acpgui.model.errors import InputError, qt_missing
 from acpgui.model.examples import EXAMPLES
-from acpgui.model.messages import Message
+from acpgui.model.messages import LANGUAGES, Message
 
 
 def open_window(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser("acpgui")
     parser.add_argument("file", nargs="?", type=Path)
     parser.add_argument("--example", choices=EXAMPLES)
+    parser.add_argument("--lang", choices=LANGUAGES)
     options = parser.parse_args(arguments)
     example = EXAMPLES.get(options.example)
     command = (
@@ -26,4 +27,4 @@ def open_window(arguments: list[str]) -> int:
         from acpgui.gui.application import run_window
     except ImportError as error:
         raise qt_missing(error) from error
-    return run_window(options.file, example, headless)
+    return run_window(options.file, example, headless, options.lang)

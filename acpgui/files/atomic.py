@@ -1,11 +1,11 @@
 """Writes files so that a failure or a cancel never damages an earlier one."""
 
 import errno
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from os import fsync
 from pathlib import Path
 from typing import BinaryIO
 
@@ -34,10 +34,16 @@ def replacing(target: Path, source: Source) -> Iterator[BinaryIO]:
         with draft.open("xb") as stream:
             yield stream
             stream.flush()
-            fsync(stream.fileno())
+            os.fsync(stream.fileno())
         if target.is_file():
             shutil.copymode(target, draft)
         draft.replace(target)
+        with suppress(OSError):  # the new name outlasts a power cut too, where folders can be flushed
+            folder = os.open(target.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
     except OSError as error:
         raise InputError(Message("Cannot write {name}. {cause}", name=name, cause=_cause(error))) from error
     finally:

@@ -8,13 +8,13 @@ from html import escape
 from acpgui.model.dataset import writable
 from acpgui.model.report import Block, Grid, Heading, Illustration, Paragraph
 
-_BLUE, _GREY = "1F4E79", "5A6068"
+_BLUE, _GREY, _FAINT = "1F4E79", "5A6068", "A0A5AB"
 _PAGE_STYLE = "body{max-width:46em;margin:2em auto;padding:0 1em;line-height:1.45}img{max-width:100%;height:auto}"
 _STYLE = (
     "body{font-family:Arial,Helvetica,'Liberation Sans',sans-serif;color:#1F2328;background:#fff}"
     f"h1,h2,h3{{color:#{_BLUE}}}h2{{margin-top:22px}}h3{{margin-bottom:4px}}p{{margin:4px 0}}.aside{{color:#{_GREY}}}"
     "table{border-collapse:collapse}td,th{padding:2px 8px;vertical-align:top;border-bottom:1px solid #D8DCE0}"
-    "th{background:#EAF1F7}"
+    f"th{{background:#EAF1F7}}.faint{{color:#{_FAINT}}}"
 )
 
 
@@ -39,19 +39,16 @@ def _html(block: Block, paged: bool) -> str:
             return f'<p><img alt="{escape(block.title)}" {size} src="{source}"></p>'
         case Grid():
 
-            def row(texts: list[str], tag: str) -> str:
-                sides = ["left", *["right" if block.header else "left"] * len(texts)]
-                return (
-                    "<tr>"
-                    + "".join(
-                        f'<{tag} align="{side}">{escape(text)}</{tag}>'
-                        for text, side in zip(texts, sides, strict=False)
-                    )
-                    + "</tr>"
+            def row(texts: list[str], tag: str, line: int) -> str:
+                cells = (
+                    f'<{tag} align="{"right" if at and block.header else "left"}"'
+                    f"{' class=faint' * ((line, at) in block.dimmed)}>{escape(text)}</{tag}>"
+                    for at, text in enumerate(texts)
                 )
+                return f"<tr>{''.join(cells)}</tr>"
 
-            head = f"<thead>{row(block.header, 'th')}</thead>" if block.header else ""
-            return f"<table>{head}{''.join(row(line, 'td') for line in block.lines)}</table>"
+            head = f"<thead>{row(block.header, 'th', -1)}</thead>" if block.header else ""
+            return f"<table>{head}{''.join(row(texts, 'td', line) for line, texts in enumerate(block.lines))}</table>"
 
 
 def report_docx(blocks: Sequence[Block]) -> bytes:
@@ -90,11 +87,16 @@ def report_docx(blocks: Sequence[Block]) -> bytes:
                     column.width = (
                         Mm(124 / (len(lines[0]) - 1) if len(lines[0]) > 5 or not block.header else 26) if at else first
                     )
-                for line in lines:
+                for rank, line in enumerate(lines, -1):
                     for at, (cell, text) in enumerate(zip(table.add_row().cells, line, strict=True)):
                         cell.text = writable(text)
                         if at and block.header:
                             cell.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
+                        for run in cell.paragraphs[0].runs:
+                            if (rank, at) in block.dimmed:
+                                run.font.color.rgb = RGBColor.from_string(_FAINT)
+                            elif rank < 0 and len(line) > 6:  # so that a long heading is not broken
+                                run.font.size = Pt(6.5)
                 if block.header:  # repeated on each page
                     table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
     document.save(content)

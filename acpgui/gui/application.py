@@ -6,14 +6,18 @@ import sys
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QMessageLogContext, QObject, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from acpgui.assets import RESOURCES
+from acpgui.gui import preferences
+from acpgui.gui.appearance import THEMES, apply_language, apply_theme
+from acpgui.gui.failures import Reporter
 from acpgui.gui.main_window import MainWindow
+from acpgui.gui.recovery import orphans
 from acpgui.model.examples import Example
-from acpgui.model.messages import Message, tr
+from acpgui.model.messages import LANGUAGES, Message, tr
 
 
 def start_application(headless: Message) -> QApplication:
@@ -34,6 +38,7 @@ def start_application(headless: Message) -> QApplication:
     application = QApplication(["acpgui"])
     qInstallMessageHandler(None)
     application.setApplicationName("acpgui")
+    application.setDesktopFileName("acpgui")
     application.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
     # Each call from Qt into Python waits this long for a busy worker; the default of 5 ms makes the window sluggish.
     sys.setswitchinterval(0.0002)
@@ -42,13 +47,39 @@ def start_application(headless: Message) -> QApplication:
     return application
 
 
-def run_window(path: Path | None, example: Example | None, headless: Message) -> int:
+class Session(QObject):
+    """Holds the current window, and passes it the documents that macOS hands to the application."""
+
+    def __init__(self, application: QApplication) -> None:
+        super().__init__(application)
+        self._hold(MainWindow())
+        if sys.platform == "darwin":  # elsewhere, a filter on every event would only slow the window
+            application.installEventFilter(self)
+
+    def _hold(self, window: MainWindow) -> None:
+        self.window = window
+        window.replaced.connect(self._hold)
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.window.opening.open(Path(event.file()))
+            return True
+        return False
+
+
+def run_window(path: Path | None, example: Example | None, headless: Message, language: str | None) -> int:
     application = start_application(headless)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = MainWindow()
+    Reporter(application).catch_everything()
+    apply_language(language or preferences.choice("language", LANGUAGES))
+    if (name := preferences.choice("theme", THEMES)) is not None:
+        apply_theme(name)
+    window = Session(application).window
+    window.projects.offer(list(orphans()))
     if path is not None:
         window.opening.open(path)
     elif example is not None:
         window.opening.open_example(example)
-    window.showMaximized() if window.width() < 1400 else window.show()
+    window.showMaximized() if window.width() < 1400 and not window.was_placed else window.show()
+    del window  # the language may be changed, which replaces it
     return application.exec()

@@ -50,6 +50,7 @@ class Banner(QScrollArea):
         super().__init__(widgetResizable=True)
         self._document, self._expanded = document, False
         self._problem: tuple[Message, list[Button]] | None = None
+        self._offer: list[tuple[Text, str, list[Button]]] = []
         self.lines: list[Line] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -66,6 +67,11 @@ class Banner(QScrollArea):
 
     def show_problem(self, problem: Message | None, *buttons: Button) -> None:
         self._problem = None if problem is None else (problem, list(buttons))
+        self._refresh()
+
+    def show_offer(self, offer: Message | None, *buttons: Button) -> None:
+        """Unlike a problem, it stays until it is answered."""
+        self._offer = [] if offer is None else [(offer, palettes.WARNING, list(buttons))]
         self._refresh()
 
     def _follow_project(self) -> None:
@@ -90,7 +96,7 @@ class Banner(QScrollArea):
         return sorted(notices, key=lambda notice: (not notice.warning, notice.remedy is None))
 
     def _contents(self) -> list[tuple[Text, str, list[Button]]]:
-        document, lines = self._document, list[tuple[Text, str, list[Button]]]()
+        document, lines = self._document, list(self._offer)
         if self._problem is not None:
             lines.append(
                 (

@@ -17,7 +17,7 @@ _MOST_CELLS_AS_HTML = 200_000
 
 
 def system_decimal_mark() -> str:
-    return "," if QLocale().decimalPoint() == "," else "."
+    return "," if QLocale.system().decimalPoint() == "," else "."
 
 
 def copy_lines(document: Document, lines: Callable[[], Iterable[list[Cell]]], rows: int, columns: int) -> None:

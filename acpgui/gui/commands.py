@@ -39,6 +39,12 @@ class Submenu:
     needs: Needs = Needs.DATA
 
 
+# Keys that users try whatever their platform's standard is.
+_ALSO: dict[object, str] = {
+    QKeySequence.StandardKey.Redo: "Ctrl+Y",
+    QKeySequence.StandardKey.HelpContents: "F1",
+    QKeySequence.StandardKey.SaveAs: "Ctrl+Shift+S",
+}
 Entry = Command | Submenu | None  # None is a separator
 
 
@@ -64,8 +70,8 @@ class Commands:
         action = self.actions[command.key] = menu.addAction(command.title)
         keys = command.shortcut
         shortcuts = [QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys)
-        if keys == QKeySequence.StandardKey.Redo and QKeySequence("Ctrl+Y") not in shortcuts:
-            shortcuts.append(QKeySequence("Ctrl+Y"))  # Excel's
+        if keys in _ALSO and QKeySequence(_ALSO[keys]) not in shortcuts:
+            shortcuts.append(QKeySequence(_ALSO[keys]))
         action.setShortcuts(shortcuts)
         if command.icon:
             action.setIcon(icon(command.icon))

@@ -2,8 +2,9 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,13 @@ from PySide6.QtCore import QObject, Signal
 from acpgui import methods
 from acpgui.gui.jobs import Job, Jobs
 from acpgui.methods.method import Learned
-from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
 from acpgui.model.figure import Figure
 from acpgui.model.messages import Message
 from acpgui.model.result import Findings, Result
 from acpgui.project.history import History
 from acpgui.project.project import Project
+from acpgui.project.storage import Saved
 from acpgui.stats.arrays import Mask
 from acpgui.views.catalogue import MAIN_FIGURES, available_figures, build_figure
 
@@ -36,6 +37,7 @@ class Document(QObject):
     findingsChanged = Signal()
     figuresChanged = Signal()
     selectionChanged = Signal(object)  # the widget that made the selection
+    savedChanged = Signal()
     columnWanted = Signal(int)
     problem = Signal(object)  # a Message
     informed = Signal(object)  # a Message
@@ -49,7 +51,8 @@ class Document(QObject):
         self.findings = Findings()
         self.failure: Message | None = None
         self.cancelled = False
-        self.exported_data: Dataset | None = None
+        self.path: Path | None = None  # of the project file
+        self._saved: Project | None = None  # as it stands in that file, or as it was read
         self.figures: dict[str, Figure] = {}
         self.shown_figures = list(MAIN_FIGURES)
         self.selection: Mask = np.zeros(0, dtype=bool)
@@ -77,14 +80,45 @@ class Document(QObject):
         return self.result is not None and self._answers(self.result) and not self._interim
 
     @property
-    def has_unsaved_cells(self) -> bool:
-        return self.is_open and self.project.typed_in and self.project.dataset is not self.exported_data
+    def is_modified(self) -> bool:
+        return self.is_open and (self._saved is None or not self.project.holds_the_same(self._saved))
 
-    def open(self, project: Project) -> None:
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else self.project.dataset.source.name
+
+    def snapshot(self) -> Saved:
+        return Saved(self.project, dict(self.learned))
+
+    def mark_saved(self, project: Project, path: Path) -> None:
+        self._saved, self.path = project, path
+        self.savedChanged.emit()
+
+    def take_over(self, other: "Document") -> None:
+        """Continues the work of another window, with its history."""
+        self.history, self.path, self._saved, self.learned = other.history, other.path, other._saved, other.learned
+        self.shown_figures = other.shown_figures
+        if self.is_open:
+            self._follow()
+            self.select(other.selection)
+
+    def show_study(self, rank: int) -> None:
+        """Looking at another analysis is no edit."""
+        assert self.history is not None
+        self._drop_edits()
+        self.history.current = self.project.showing(rank)
+        self._follow()
+
+    def open(
+        self,
+        project: Project,
+        path: Path | None = None,
+        learned: Mapping[str, Learned] | None = None,
+        modified: bool = False,
+    ) -> None:
         self._drop_edits()
         self.history, self._seen = History(project), None
-        self.exported_data = None
-        self.learned = {}
+        self.path, self._saved, self.learned = path, None if modified else project, dict(learned or {})
         self._recent.clear()
         self._drawn_from.clear()
         self._follow()
@@ -253,8 +287,12 @@ class Document(QObject):
         """Each panel has its own lane, so a slow figure never delays the map."""
         result, style = self.result, self.project.style
         keys = available_figures(result) if result else {}
+        if result is not None:  # a figure that this method lacks gives way to the panel's usual one
+            self.shown_figures = [
+                key if key in keys else usual for key, usual in zip(self.shown_figures, MAIN_FIGURES, strict=True)
+            ]
         for slot, key in enumerate(self.shown_figures):
-            if result is None or key not in keys:
+            if result is None:
                 self.jobs.drop(("draw", slot))
                 self._drawn(key, None)
                 continue

@@ -7,10 +7,11 @@ from PySide6.QtGui import QGuiApplication, QImage, QPageLayout, QPainter
 from PySide6.QtWidgets import QWidget
 
 from acpgui import exports
+from acpgui.gui import preferences
 from acpgui.gui.dialogs.prompts import ask_destination, ask_folder, confirm
-from acpgui.gui.saving import Saving
+from acpgui.gui.saving import Saving, in_export_language
 from acpgui.model.messages import Message, names, tr
-from acpgui.model.page import FORMATS, Page
+from acpgui.model.page import FORMATS
 from acpgui.plot.output import MM_PER_INCH, Sheet
 from acpgui.plot.viewport import View
 from acpgui.stats.arrays import Tick
@@ -21,7 +22,7 @@ class FigureExports:
     def __init__(self, saving: Saving, views: Callable[[], Mapping[str, View]]) -> None:
         """`views` gives the part of each figure that the user has zoomed in on."""
         self._saving, self.document, self._views = saving, saving.document, views
-        self.page, self.file_format = Page(), "png"
+        self.page, self.file_format = preferences.page(), preferences.choice("figure format", FORMATS) or "png"
 
     def sheet_maker(self, key: str) -> Callable[[], Sheet]:
         """Builds the figure as things stand now, from any thread."""
@@ -82,7 +83,9 @@ class FigureExports:
             QGuiApplication.clipboard().setImage(image)
             self.document.informed.emit(Message("The figure was copied."))
 
-        self.document.jobs.start("copy", Message("Copying…"), lambda _tick: make_sheet().image(), publish)
+        self.document.jobs.start(
+            "copy", Message("Copying…"), in_export_language(lambda _tick: make_sheet().image()), publish
+        )
 
     def print(self, parent: QWidget, key: str) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter
@@ -103,5 +106,7 @@ class FigureExports:
             self.document.informed.emit(Message("The figure was sent to the printer."))
 
         dialog = QPrintDialog(printer, parent)
-        dialog.accepted.connect(lambda: self.document.jobs.start(printer, Message("Printing…"), work, printed))
+        dialog.accepted.connect(
+            lambda: self.document.jobs.start(printer, Message("Printing…"), in_export_language(work), printed)
+        )
         dialog.exec()

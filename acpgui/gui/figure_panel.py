@@ -126,10 +126,7 @@ class FigurePanel(Panel):
         self._home.setVisible(figure is not None and figure.zoomable)
         self.export_button.setEnabled(document.is_current and figure is not None)
         if figure is None:
-            unavailable = (
-                tr("This analysis does not give this figure.") if keys and self.key not in keys else tr("Computing…")
-            )
-            self.view.show_drawing(None, message=tr("No result.") if document.failure else unavailable)
+            self.view.show_drawing(None, message=tr("No result.") if document.failure else tr("Computing…"))
             return
         framing = self.key, figure.plane, document.result
         pins = document.project.style.pins(figure.key, figure.plane)

@@ -2,11 +2,12 @@
 
 import html
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QComboBox, QLabel, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QMenu, QToolButton, QWidget
 
 from acpgui.assets import RESOURCES
 from acpgui.model.figure import INK, MUTED
@@ -15,6 +16,7 @@ from acpgui.model.vocabulary import Role
 from acpgui.plot.pens import DARK, LIGHT, Theme
 from acpgui.views import palettes
 
+_icon_names: dict[int, str] = {}
 _ROLE_COLOURS = {Role.ACTIVE: palettes.MAIN, Role.SUPPLEMENTARY: palettes.ACCENT, Role.IGNORED: MUTED}
 
 
@@ -27,12 +29,26 @@ def role_colour(role: Role) -> QColor:
 
 
 def icon(name: str) -> QIcon:
-    svg = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8").replace("currentColor", theme().ink)
+    return _icon(name, theme().ink)
+
+
+@cache
+def _icon(name: str, ink: str) -> QIcon:
+    svg = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8").replace("currentColor", ink)
     pixmap = QPixmap(64, 64)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         QSvgRenderer(QByteArray(svg.encode())).render(painter)
-    return QIcon(pixmap)
+    made = QIcon(pixmap)
+    _icon_names[made.cacheKey()] = name
+    return made
+
+
+def recolour_icons(window: QWidget) -> None:
+    owners: list[QAction | QAbstractButton] = [*window.findChildren(QAction), *window.findChildren(QAbstractButton)]
+    for owner in owners:
+        if (name := _icon_names.get(owner.icon().cacheKey())) is not None:
+            owner.setIcon(icon(name))
 
 
 def tip(*lines: Text) -> str:

@@ -1,10 +1,13 @@
 """The main window: it only puts the parts together."""
 
-from PySide6.QtCore import QSize, Qt
+from functools import partial
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from acpgui.gui import preferences
+from acpgui.gui.appearance import apply_language
 from acpgui.gui.banner import Banner
 from acpgui.gui.commands import Commands
 from acpgui.gui.dialogs.figure_export import FigureExportDialog
@@ -12,24 +15,31 @@ from acpgui.gui.dialogs.prompts import confirm
 from acpgui.gui.document import Document
 from acpgui.gui.figure_exports import FigureExports
 from acpgui.gui.figure_panel import FigurePanel
+from acpgui.gui.look import recolour_icons
 from acpgui.gui.menu_bar import build_menu_bar
 from acpgui.gui.opening import Opening, origin_in
+from acpgui.gui.projects import Projects
 from acpgui.gui.saving import Saving
 from acpgui.gui.status_bar import StatusBar
+from acpgui.gui.study_tabs import StudyTabs
 from acpgui.gui.toolbar import Toolbar
 from acpgui.gui.welcome import Welcome
 from acpgui.gui.workspace import Workspace
-from acpgui.model.messages import tr
+from acpgui.model.messages import Message, tr
 from acpgui.plot.viewport import View
 
 
 class MainWindow(QMainWindow):
+    replaced = Signal(object)  # by another window, which carries on the work
+
     def __init__(self) -> None:
         super().__init__()
         document = self.document = Document(self)
         self._may_close = False
         self.banner, self.workspace, self.status = Banner(document), Workspace(document), StatusBar(document)
-        self.opening, self.saving = Opening(self, document, self.banner), Saving(self, document)
+        self.saving, self.studies = Saving(self, document), StudyTabs(document)
+        self.projects = Projects(self, document, self.banner, self.saving)
+        self.opening = Opening(self, document, self.banner, self.projects)
         self.figure_exports = FigureExports(self.saving, self._zoomed_views)
         self.commands = Commands(document)
         self.toolbar = Toolbar(document, self.commands.actions, build_menu_bar(self))
@@ -41,6 +51,7 @@ class MainWindow(QMainWindow):
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
+        column.addWidget(self.studies)
         column.addWidget(self.banner)
         column.addWidget(self._pages, 1)
         self.setCentralWidget(centre)
@@ -48,6 +59,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self.resize((self.screen().availableSize() - QSize(8, 40)).boundedTo(QSize(1600, 1000)))
+        self.was_placed = self.restoreGeometry(preferences.state("geometry"))
 
         self.welcome.exampleWanted.connect(self.opening.open_example)
         self.welcome.fileWanted.connect(self.opening.open)
@@ -57,8 +69,8 @@ class MainWindow(QMainWindow):
         for panel in self.workspace.figures:
             panel.exportWanted.connect(self.export_figure)
             panel.copyWanted.connect(self.figure_exports.copy)
-        document.projectChanged.connect(self._refresh)
-        document.resultChanged.connect(self._refresh)
+        for signal in (document.projectChanged, document.resultChanged, document.savedChanged):
+            signal.connect(self._refresh)
         self._refresh()
 
     @property
@@ -84,6 +96,31 @@ class MainWindow(QMainWindow):
         else:
             self.opening.paste()
 
+    def switch_language(self, code: str | None) -> None:
+        """Widgets take their words when they are made, so a new window takes over."""
+        if self.saving.is_busy:
+            self.document.problem.emit(Message("A file is still being written. Change the language once it is done."))
+            return
+        apply_language(code)
+        self._remember_layout()
+        successor, copy = MainWindow(), self.projects.autosave.release()
+        successor.document.take_over(self.document)
+        successor.projects.autosave.adopt(copy)
+        successor.projects.offer(self.projects.orphans)
+        successor.show()
+        self.replaced.emit(successor)
+        self.close_now()
+        self.deleteLater()
+
+    def _remember_layout(self) -> None:
+        preferences.remember("geometry", self.saveGeometry())
+        self.workspace.remember_layout()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            recolour_icons(self)
+        super().changeEvent(event)
+
     def _export_table(self) -> None:
         tables = self.workspace.tables
         self.saving.data() if tables.page is tables.data else self.saving.table(tables.key, tables.outputs[tables.key])
@@ -96,7 +133,8 @@ class MainWindow(QMainWindow):
         self.commands.refresh()
         self.toolbar.setVisible(document.is_open)
         self._pages.setCurrentWidget(self.workspace if document.is_open else self.welcome)
-        self.setWindowTitle(f"{document.project.dataset.source.name} – acpgui" if document.is_open else "acpgui")
+        self.setWindowTitle(f"{document.title.replace('[*]', '[*][*]')}[*] – acpgui" if document.is_open else "acpgui")
+        self.setWindowModified(document.is_modified)
         if (history := document.history) is not None:
             actions["undo"].setEnabled(history.undoable is not None)
             actions["redo"].setEnabled(history.redoable is not None)
@@ -116,19 +154,17 @@ class MainWindow(QMainWindow):
             self.opening.open(origin)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._may_close or not (self.saving.is_busy or self.document.has_unsaved_cells):
+        if self._may_close or not (self.saving.is_busy or self.document.is_modified):
+            self._remember_layout()
             self.document.jobs.stop()
+            self.projects.autosave.discard()
             return
         event.ignore()
+        close = partial(self.projects.unless_work_is_lost, self.close_now)
         if self.saving.is_busy:
-            confirm(
-                self,
-                tr("An export is still running."),
-                tr("Stop it and quit"),
-                lambda: self.opening.unless_edits_are_lost(self.close_now),
-            )
+            confirm(self, tr("A file is still being written."), tr("Stop it and quit"), close)
         else:
-            self.opening.unless_edits_are_lost(self.close_now)
+            close()
 
     def close_now(self) -> None:
         self._may_close = True

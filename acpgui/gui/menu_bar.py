@@ -1,20 +1,21 @@
 """What the menu bar holds."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
 
-from acpgui import __version__
 from acpgui.gui import menus, preferences
+from acpgui.gui.appearance import THEMES, apply_theme
 from acpgui.gui.commands import Command, Entry, Needs, Submenu
 from acpgui.gui.dialogs.filtering import FilterDialog, categories
 from acpgui.gui.dialogs.recoding import MissingValuesDialog
 from acpgui.gui.look import add_entry
 from acpgui.model.examples import EXAMPLES
-from acpgui.model.messages import Message, tr
+from acpgui.model.messages import LANGUAGES, Message, Text, tr
 from acpgui.model.vocabulary import RowRole
 from acpgui.project import edits
 
@@ -38,10 +39,43 @@ def build_menu_bar(window: "MainWindow") -> QMenu:
         (tr("&View"), _view(window)),
     ):
         commands.fill(bar.addMenu(title), entries)
-    about = tr("acpgui {version}: exploratory factor analysis, with FactoMineR's conventions.", version=__version__)
-    show_about = partial(QMessageBox.about, window, tr("About acpgui"), about)
-    commands.fill(bar.addMenu(tr("&Help")), [Command("about", tr("&About acpgui"), show_about, Needs.NOTHING)])
+    manual = [
+        Command("help", tr("&Manual"), partial(_show_help, window), Needs.NOTHING, Key.HelpContents),
+        Command("about", tr("&About acpgui"), partial(_show_about, window), Needs.NOTHING),
+    ]
+    commands.fill(bar.addMenu(tr("&Help")), manual)
+    commands.actions["quit"].setMenuRole(QAction.MenuRole.QuitRole)
+    commands.actions["about"].setMenuRole(QAction.MenuRole.AboutRole)
     return exports
+
+
+def _show_help(window: "MainWindow") -> None:
+    from acpgui.gui.dialogs.help import HelpDialog
+
+    dialog = window.findChild(HelpDialog) or HelpDialog(window)
+    dialog.show()
+    dialog.raise_()
+
+
+def _show_about(window: "MainWindow") -> None:
+    from acpgui.gui.dialogs.about import AboutDialog
+
+    AboutDialog(window).open()
+
+
+def _preference(
+    title: str, name: str, unset: str, choices: Mapping[str, Text], apply: Callable[[str | None], object] | None = None
+) -> Submenu:
+    def choose(value: str | None) -> None:
+        preferences.remember(name, value)
+        if apply is not None:
+            apply(value)
+
+    def fill(menu: QMenu) -> None:
+        for value, text in ((None, unset), *choices.items()):
+            add_entry(menu, text, partial(choose, value), value == preferences.choice(name, choices))
+
+    return Submenu(title, fill, Needs.NOTHING)
 
 
 def _or_say(menu: QMenu, hint: str) -> None:
@@ -66,9 +100,13 @@ def _opening(window: "MainWindow") -> list[Entry]:
         Submenu(tr("Open &recent"), recent, Needs.NOTHING),
         Submenu(tr("Open an e&xample"), examples, Needs.NOTHING),
         None,
+        Command("save", tr("&Save the project"), window.projects.save, shortcut=Key.Save, icon="save"),
+        Command("save_as", tr("Save the project &as…"), window.projects.save_as, shortcut=Key.SaveAs),
+        None,
         Command("reload", tr("Re&load the file"), opening.reload, shortcut="F5"),
         Command("reading", tr("&Change how it is read…"), opening.change_reading),
-        Command("append", tr("Add &supplementary rows…"), opening.add_supplementary_rows),
+        Command("append", tr("Add s&upplementary rows…"), opening.add_supplementary_rows),
+        Command("replace", tr("Run on another &file…"), opening.replace_data),
         None,
     ]
 
@@ -97,6 +135,8 @@ def _exports(window: "MainWindow") -> list[Entry]:
             Needs.RESULT,
             Key.Print,
         ),
+        None,
+        _preference(tr("&Language of exports"), "export language", tr("That of the window"), LANGUAGES),
     ]
 
 
@@ -121,6 +161,7 @@ def _edit(window: "MainWindow") -> list[Entry]:
         Command("redo", tr("&Redo"), document.redo, shortcut=Key.Redo, icon="redo"),
         None,
         Command("copy", tr("&Copy"), window.copy, shortcut=Key.Copy, icon="copy"),
+        Command("python", tr("Copy as P&ython"), window.projects.copy_as_python),
         Command("paste", tr("&Paste"), window.paste, Needs.NOTHING, Key.Paste, "paste"),
         Command("new", tr("Paste as a new &table"), window.opening.paste, Needs.NOTHING, "Ctrl+Shift+V"),
         Command("find", tr("&Find"), lambda: window.toolbar.search.setFocus(), shortcut=Key.Find),
@@ -155,6 +196,10 @@ def _analysis(window: "MainWindow") -> list[Entry]:
         Submenu(tr("&Method"), lambda menu: window.toolbar.method.fill_menu(menu)),
         Submenu(tr("A&xes"), lambda menu: menus.add_axis_entries(menu, document), Needs.RESULT),
         None,
+        Command("add_study", tr("&New analysis of this table"), window.studies.add, shortcut=Key.AddTab),
+        Command("rename_study", tr("&Rename the analysis…"), window.studies.rename),
+        Command("remove_study", tr("&Delete the analysis"), window.studies.remove),
+        None,
         Command("filter", tr("&Filter rows by category…"), filter_rows),
         Command("restore", tr("Make &all rows active"), restore_rows),
         None,
@@ -173,4 +218,7 @@ def _view(window: "MainWindow") -> list[Entry]:
             shortcut="Ctrl+M",
         ),
         Command("layout", tr("&Reset the layout"), lambda: window.workspace.reset_layout()),
+        None,
+        _preference(tr("&Theme"), "theme", tr("That of the system"), THEMES, apply_theme),
+        _preference(tr("&Language"), "language", tr("That of the system"), LANGUAGES, window.switch_language),
     ]

@@ -10,15 +10,16 @@ from PySide6.QtWidgets import QWidget
 
 from acpgui.gui import preferences
 from acpgui.gui.banner import Banner
-from acpgui.gui.dialogs.prompts import IMAGE_ENDINGS, ask_image_file, ask_table_file, confirm
+from acpgui.gui.dialogs.prompts import IMAGE_ENDINGS, ask_image_file, ask_table_file
 from acpgui.gui.dialogs.reading import ReadingDialog
 from acpgui.gui.document import Document
+from acpgui.gui.projects import Projects
 from acpgui.model.dataset import Dataset
 from acpgui.model.examples import Example
 from acpgui.model.messages import Message, tr
 from acpgui.model.notices import Relearn, Remedy
 from acpgui.model.source import Reading
-from acpgui.project import edits, merging
+from acpgui.project import edits, merging, replay, storage
 from acpgui.project.project import Project
 from acpgui.stats.arrays import Tick
 
@@ -40,11 +41,11 @@ def origin_in(content: QMimeData | None) -> Origin | None:
 
 
 class Opening:
-    def __init__(self, window: QWidget, document: Document, banner: Banner) -> None:
-        self._window, self._document, self._banner = window, document, banner
+    def __init__(self, window: QWidget, document: Document, banner: Banner, projects: Projects) -> None:
+        self._window, self._document, self._banner, self._projects = window, document, banner, projects
 
     def choose_file(self) -> None:
-        ask_table_file(self._window, tr("Open"), preferences.usual_folder(), self.open)
+        ask_table_file(self._window, tr("Open"), preferences.usual_folder(), self.open, projects=True)
 
     def choose_image(self) -> None:
         ask_image_file(self._window, preferences.usual_folder(), self.open_image)
@@ -69,18 +70,16 @@ class Opening:
         if isinstance(origin, Path) and origin.suffix.lower() in IMAGE_ENDINGS:
             self.open_image(origin)
             return
+        if isinstance(origin, Path) and storage.is_project(origin):
+            self._open_project(origin)
+            return
 
         def opened(dataset: Dataset) -> None:
             if isinstance(origin, Path) and example is None:
                 preferences.remember_file(origin)
-            show, history = partial(self._document.open, Project.of(dataset, example)), self._document.history
-            if isinstance(origin, str) and history and history.undoable and not self._document.has_unsaved_cells:
-                # A paste is easily made by mistake.
-                confirm(
-                    self._window, tr("The pasted table will replace the one you are working on."), tr("Replace"), show
-                )
-            else:
-                self.unless_edits_are_lost(show)
+            # A pasted table is in no file yet.
+            show = partial(self._document.open, Project.of(dataset, example), modified=isinstance(origin, str))
+            self._projects.unless_work_is_lost(show)
 
         def failed(why: Message) -> None:
             retry = partial(
@@ -91,25 +90,48 @@ class Opening:
 
         self._read(origin, reading or Reading(), opened, failed)
 
-    def unless_edits_are_lost(self, proceed: Callable[[], object]) -> None:
-        if self._document.has_unsaved_cells:
-            question = tr(
-                "The cells and groups edited here are not in the source file. To keep them, cancel and export the data."
+    def _open_project(self, path: Path) -> None:
+        def opened(saved: storage.Saved) -> None:
+            preferences.remember_file(path)
+            self._document.open(saved.project, path, saved.learned)
+
+        def read_again(saved: storage.Saved) -> None:
+            # Saving first may have replaced the very file that was read.
+            self._open_project(path) if self._document.path == path and not self._document.is_modified else opened(
+                saved
             )
-            confirm(self._window, question, tr("Discard the edits"), proceed)
-        else:
-            proceed()
+
+        def read(saved: storage.Saved) -> None:
+            self._projects.unless_work_is_lost(partial(read_again, saved)) if self._document.is_modified else opened(
+                saved
+            )
+
+        self._document.jobs.start("read", Message("Reading…"), partial(storage.load, path), read)
+
+    def replace_data(self) -> None:
+        def chosen(path: Path) -> None:
+            work = partial(replay.read_like, self._document.project, path, None)
+            merge = partial(self._merge, Message("Run on another file"), replay.on_other_data)
+            self._document.jobs.start("read", Message("Reading…"), work, merge)
+
+        ask_table_file(self._window, tr("Run on another file"), preferences.usual_folder(), chosen)
+
+    def _origin(self) -> Origin | None:
+        if (origin := self._document.project.dataset.source.origin) is None:
+            self._document.problem.emit(Message("This table came from a program, and has no file to read again."))
+        return origin
 
     def change_reading(self) -> None:
-        source = self._document.project.dataset.source
-        assert source.origin is not None
-        self._ask_reading(source.origin, source.asked, tr("How to read the file"), self.reload)
+        if (origin := self._origin()) is not None:
+            self._ask_reading(
+                origin, self._document.project.dataset.source.asked, tr("How to read the file"), self.reload
+            )
 
     def reload(self, reading: Reading | None = None) -> None:
-        source = self._document.project.dataset.source
-        assert source.origin is not None
         title = Message("Reload") if reading is None else Message("Change the reading")
-        self._read(source.origin, reading or source.asked, partial(self._merge, title, merging.reloaded))
+        if (origin := self._origin()) is not None:
+            reading = reading or self._document.project.dataset.source.asked
+            self._read(origin, reading, partial(self._merge, title, merging.reloaded))
 
     def add_supplementary_rows(self) -> None:
         title = tr("Add supplementary rows")

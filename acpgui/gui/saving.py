@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -15,11 +16,22 @@ from acpgui.gui import preferences
 from acpgui.gui.clipboard import system_decimal_mark
 from acpgui.gui.dialogs.prompts import ask_destination
 from acpgui.gui.document import Document
-from acpgui.model.dataset import Dataset
-from acpgui.model.messages import Message, tr
+from acpgui.model.messages import LANGUAGES, Message, current_language, language, tr
 from acpgui.model.report import REPORT_FORMATS
 from acpgui.model.result import Table
 from acpgui.stats.arrays import Tick
+
+_Value = TypeVar("_Value")
+
+
+def in_export_language(work: Callable[[Tick], _Value]) -> Callable[[Tick], _Value]:
+    code = preferences.choice("export language", LANGUAGES) or current_language()
+
+    def translated(tick: Tick) -> _Value:
+        with language(code):
+            return work(tick)
+
+    return translated
 
 
 class Saving:
@@ -37,18 +49,28 @@ class Saving:
         beside = (
             source.origin.parent if isinstance(source.origin, Path) and RESOURCES not in source.origin.parents else None
         )
+        if beside is None or not beside.is_dir() or self.document.path:
+            beside = self.document.path.parent if self.document.path else None
         return (self._folder or beside or preferences.usual_folder()) / f"{Path(source.name).stem}-{ending}"
 
-    def write(self, path: Path, work: Callable[[Tick], object], done: Callable[[], object] = lambda: None) -> None:
+    def write(
+        self,
+        path: Path,
+        work: Callable[[Tick], object],
+        done: Callable[[], object] = lambda: None,
+        title: Message | None = None,
+    ) -> None:
         """Each file has its own lane, so one export never stops another."""
         self._folder = path if path.is_dir() else path.parent
 
         def finished(_nothing: object) -> None:
-            done()
             self.document.informed.emit(Message("Saved: {path}", path=path))
+            done()
 
-        cancelled = partial(self.document.informed.emit, Message("The export was cancelled."))
-        self.document.jobs.start(path, Message("Exporting…"), work, finished, cancelled=cancelled)
+        cancelled = partial(self.document.informed.emit, Message("Cancelled. Nothing was written."))
+        self.document.jobs.start(
+            path, title or Message("Exporting…"), in_export_language(work), finished, cancelled=cancelled
+        )
 
     def workbook(self) -> None:
         result, style, selection = self.document.result, self.document.project.style, self.document.selection
@@ -82,7 +104,7 @@ class Saving:
             self._window,
             tr("Export the data with its scores"),
             proposal,
-            lambda path: self.write(path, partial(work, path), self._keeps(result.dataset)),
+            lambda path: self.write(path, partial(work, path)),
             (".xlsx", ".csv"),
         )
 
@@ -93,20 +115,12 @@ class Saving:
 
     def data(self) -> None:
         dataset = self.document.project.dataset
-        self._csv(
-            tr("Export the data"), "data", DataRecords(dataset.columns, np.arange(len(dataset))), self._keeps(dataset)
-        )
+        self._csv(tr("Export the data"), "data", DataRecords(dataset.columns, np.arange(len(dataset))))
 
-    def _keeps(self, dataset: Dataset) -> Callable[[], None]:
-        """Notes that these cells are now in a file."""
-        return partial(setattr, self.document, "exported_data", dataset)
-
-    def _csv(
-        self, title: str, name: str, records: Records | DataRecords, done: Callable[[], object] = lambda: None
-    ) -> None:
+    def _csv(self, title: str, name: str, records: Records | DataRecords) -> None:
         source = self.document.project.dataset.source
 
         def chosen(path: Path) -> None:
-            self.write(path, partial(write_csv, path, records, source, system_decimal_mark()), done)
+            self.write(path, partial(write_csv, path, records, source, system_decimal_mark()))
 
         ask_destination(self._window, title, self.proposal(f"{name}.csv"), chosen)

@@ -29,6 +29,7 @@ class SidePanel(QTabWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
+        self.tabBar().setAccessibleName(tr("Settings"))
         self.variables = VariablesPanel(document)
         self.method_forms: dict[str, OptionsForm] = {}
         self.advanced_forms: dict[str, OptionsForm] = {}

@@ -26,6 +26,7 @@ class Toolbar(QToolBar):
         self.toggleViewAction().setVisible(False)
         self.setIconSize(QSize(18, 18))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        actions["open"].setIconText(tr("Open"))
         self.addAction(actions["open"])
         self.export = QToolButton()
         self.export.setText(tr("Export"))
@@ -34,7 +35,7 @@ class Toolbar(QToolBar):
         self.export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.export.setMenu(export_menu)
         self.addWidget(self.export)
-        for name in ("undo", "redo"):
+        for name in ("save", "undo", "redo"):
             self.addAction(actions[name])
             button = self.widgetForAction(actions[name])
             assert isinstance(button, QToolButton)

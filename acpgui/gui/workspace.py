@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
+from acpgui.gui import preferences
 from acpgui.gui.document import Document
 from acpgui.gui.figure_panel import FigurePanel
 from acpgui.gui.panel import Panel
@@ -31,9 +32,20 @@ class Workspace(QSplitter):
         self.addWidget(self._grid)
         self.setStretchFactor(1, 1)
         self.setContentsMargins(4, 4, 4, 0)
-        for splitter in (self, self._grid, *self._rows):
+        for splitter in self._splitters:
             splitter.setChildrenCollapsible(False)
         self._share_room()
+        for rank, splitter in enumerate(self._splitters):
+            splitter.restoreState(preferences.state(f"splitter {rank}"))
+
+    @property
+    def _splitters(self) -> tuple[QSplitter, ...]:
+        return self, self._grid, *self._rows
+
+    def remember_layout(self) -> None:
+        if self.isVisible() and self.enlarged is None:
+            for rank, splitter in enumerate(self._splitters):
+                preferences.remember(f"splitter {rank}", splitter.saveState())
 
     @property
     def focused(self) -> Panel:

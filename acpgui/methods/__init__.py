@@ -1,6 +1,7 @@
 """The analysis methods, one file each, and the one function that runs any of them."""
 
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from acpgui.methods import autoencoder, ca, comparison, efa, kpca, mixed, pca, ppca, stepwise
@@ -66,7 +67,9 @@ def run(
         raise InputError(
             Message("The values of {name} are too large or too small to compute with. Change its unit.", name=name)
         ) from error
-    return _result(method, Basis(dataset, analysis, fit.completed or table, fit, settings))
+    return replace(
+        _result(method, Basis(dataset, analysis, fit.completed or table, fit, settings)), learned=watch.learned
+    )
 
 
 def _result(method: Method, basis: Basis) -> Result:

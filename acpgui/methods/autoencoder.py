@@ -116,17 +116,24 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     lesson = Lesson(inputs, targets, (weights * len(weights)).astype(np.float32))
     coder = _Coder(table, scaling, design, rows, 1 - float((linear.column_correlations**2).sum(axis=1).mean()))
     fingerprint = _fingerprint(table, design, settings)
-    learned = watch.learned.get(fingerprint)
-    if learned is None:
+    learned = watch.learned.pop(fingerprint, None)
+    if learned is None or not _suits(learned, design):
         start = starting_network(design, lesson, linear.vectors, settings["seed"])
         checks = train(start, lesson, settings["validation"], settings["epochs"], settings["seed"])
         learned = _follow(checks, watch, partial(coder.fit, interim=True))
         # Only a sample is checked during training, so the whole table has the last word.
         if lesson.loss(Network(design, learned["weights"])) > lesson.loss(start):
             learned = {**learned, "weights": start.vector, "best": np.zeros(1)}
-        watch.learned[fingerprint] = learned
+    watch.learned[fingerprint] = learned  # put back last, as the latest used
     notices = list(_notices(learned, fingerprint, sizes[-1] if axes < settings["axes"] else 0, bernoulli))
     return replace(coder.fit(learned), notices=notices, chosen={"axes": sizes[-1]} if axes < settings["axes"] else {})
+
+
+def _suits(learned: Learned, design: Design) -> bool:
+    """A model from a project file is not taken on trust."""
+    lines = len(learned.get("history", ()))
+    shapes = {"weights": (design.parameters,), "history": (lines, 3), "best": (1,), "stopped": (1,)}
+    return {name: values.shape for name, values in learned.items()} == shapes and 0 <= learned["best"][0] < lines
 
 
 def _require_shares(table: ActiveTable) -> None:
@@ -264,7 +271,7 @@ def _history(basis: Basis, learned: Learned, linear_error: float) -> Aid:
         Message("PCA with as many axes leaves a mean squared error of {error:.3g}.", error=values["pca_mse"]),
     ]
     findings = Findings({key: float(value) for key, value in values.items()}, remarks=remarks)
-    return Aid(leading={"training": table}, findings=lambda: findings)
+    return Aid({"training": table}, lambda: findings)
 
 
 METHOD = Method(

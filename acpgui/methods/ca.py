@@ -1,12 +1,13 @@
 """Correspondence analysis: a PCA of the rows' profiles, weighted by their totals, with the χ² distance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from acpgui.methods.active_table import ActiveTable
+from acpgui.methods.aids.adequacy import chi2_test
 from acpgui.methods.aids.basis import MOST_VARIABLES, ROW, TOO_WIDE, VARIABLE, Aid, Basis
 from acpgui.methods.aids.clusters import clusters
 from acpgui.methods.aids.retention import retention
@@ -17,7 +18,7 @@ from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Dataset, plain_number
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, quoted
-from acpgui.model.notices import Notice
+from acpgui.model.notices import Notice, Reassign, Remedy
 from acpgui.model.options import Settings
 from acpgui.model.progress import stage
 from acpgui.model.result import Findings, Table
@@ -43,13 +44,45 @@ def _counts(dataset: Dataset, positions: Sequence[int], rows: Integers) -> Float
         column, row = dataset.columns[positions[rank]], int(rows[at])
         raise InputError(
             Message(
-                "Correspondence analysis needs counts, never negative, but {address} in {column} holds {value}.",
+                "Correspondence analysis needs counts of 0 or more, but {address} in {column} holds {value}.",
                 address=dataset.address(row, positions[rank]),
                 column=quoted(column.name),
                 value=quoted(column.text(row) or plain_number(counts[rank, at])),
             )
         )
     return np.nan_to_num(counts)
+
+
+def _without_margins(work: Preparation, counts: Floats) -> Floats:
+    """A row and a column that are both exact sums of the others are margins, whatever their names."""
+    rows, columns = (
+        np.isclose(2 * lines, lines.sum(axis=0), rtol=1e-9).all(axis=1) & (len(lines) > 2) & lines.any()
+        for lines in (counts.T, counts)
+    )
+    margin = [position for position, is_sum in zip(work.active, columns, strict=True) if is_sum]
+    if rows.sum() == columns.sum() == 1:
+        work.drop_rows(rows, Message("Left out as a margin: the row {rows}.", rows=work.row_list(work.rows[rows])))
+        work.drop_columns(
+            margin, Message("Left out as a margin: the column {columns}.", columns=work.column_list(margin))
+        )
+        return counts[~columns][:, ~rows]
+    if rows.any() or margin:
+        message = Message(
+            "{name} is the exact sum of the others, but is analysed with them. If it is a margin, exclude it.",
+            name=work.column_list(margin) if margin else work.row_list(work.rows[rows]),
+        )
+        remedy = Remedy(Message("Make supplementary"), Reassign(tuple(margin), Role.SUPPLEMENTARY))
+        work.notices.append(Notice(message, remedy if margin else None, warning=True))
+    return counts
+
+
+def _row_codes(work: Preparation, counts: Floats) -> Iterator[Notice]:
+    if work.active[:1] == [0] and len(counts[0]) > 2 and (np.diff(counts[0]) > 0).all():
+        message = Message(
+            "{column} rises on every row, as codes for the rows do, but is analysed as counts.",
+            column=work.column_list([0]),
+        )
+        yield Notice(message, Remedy(Message("Use it as the label"), Reassign((0,), Role.LABEL)), warning=True)
 
 
 def _prepare(dataset: Dataset, analysis: Analysis, settings: Settings, _tick: Tick) -> ActiveTable:
@@ -68,7 +101,8 @@ def _prepare(dataset: Dataset, analysis: Analysis, settings: Settings, _tick: Ti
     if settings["missing"] == "drop":
         work.set_aside_gaps(drop=True)
     work.report_zeroed({at: count for at in work.gappy() if (count := int(work.gaps(at).sum()))})
-    counts = _counts(dataset, work.active, work.rows)
+    counts = _without_margins(work, _counts(dataset, work.active, work.rows))
+    work.notices += _row_codes(work, counts)
     filled_columns, filled_rows = counts.sum(axis=1) > 0, counts.sum(axis=0) > 0
     empty = [at for at, filled in zip(work.active, filled_columns, strict=True) if not filled]
     work.drop_columns(
@@ -208,12 +242,7 @@ def _independence(basis: Basis, masses: Floats, distances: Floats) -> Aid:
                 share=100 * scarce,
             )
             notices.append(Notice(message))
-        test = Message(
-            "χ² = {chi2:,.1f}, {freedom:,} d.f., {p}",
-            chi2=total * inertia,
-            freedom=freedom,
-            p=Message("p < {p:.3f}", p=0.001) if p_value < 0.001 else Message("p = {p:.3f}", p=p_value),
-        )
+        test = chi2_test(total * inertia, freedom, p_value)
         remark = Message("Rows and columns are not independent ({test}).", test=test)
         if p_value >= 0.05:
             remark = Message(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from acpgui.methods.method import Method
 from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Dataset, plain_number
-from acpgui.model.messages import Joined, Message, Text, listing, quoted
+from acpgui.model.messages import Joined, Message, Text, listing, number, quoted
 from acpgui.model.options import Settings
 from acpgui.model.result import Sample
 from acpgui.model.vocabulary import Role
@@ -37,7 +37,7 @@ def describe(
         for position, recoding in recodings
         if recoding.missing_codes
     ]
-    heavy = [f"{dataset.columns[at].name} ({plain_number(each.weight)})" for at, each in recodings if each.weight != 1]
+    heavy = [f"{dataset.columns[at].name} ({number(each.weight)})" for at, each in recodings if each.weight != 1]
     edited = [
         Message(
             "{address} from {before} to {after}",

@@ -16,7 +16,7 @@ from acpgui.methods.rotations import KAISER, ROTATION, loadings_fit, rotated
 from acpgui.methods.scaling import Scaling
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, Plural, names, quoted
-from acpgui.model.notices import Notice
+from acpgui.model.notices import Notice, Reanalyse, Remedy
 from acpgui.model.options import Option, Settings
 from acpgui.model.progress import stage
 from acpgui.model.result import Findings, Table
@@ -91,7 +91,7 @@ def _fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     if not 3 <= width <= MOST_VARIABLES:
         raise InputError(
             Message(
-                "Factor analysis takes 3 to {limit:,} active variables, and there are {count:,}.",
+                "Factor analysis takes 3 to {limit:,} active variables, and has {count:,}.",
                 limit=MOST_VARIABLES,
                 count=width,
             )
@@ -212,7 +212,7 @@ def _doubts(table: ActiveTable, found: Extraction, kept: int) -> Iterator[Notice
     if (improper := (found.loadings**2).sum(axis=1) > 1 - LEAST_UNIQUENESS - 1e-4).any():
         message = Message(
             "The factors leave no variance of its own to {columns} (a Heywood case), so the solution is improper. "
-            "Try fewer factors, or more rows.",
+            "Look for near twins among the variables, or try another number of factors.",
             columns=listed(improper),
         )
         yield Notice(message, warning=True)
@@ -263,17 +263,22 @@ def _model_fit(basis: Basis, common: Floats) -> Aid:
             faint=[0.05] * len(titles),
         ),
     }
-    remarks = []
-    if np.isfinite(indices["rmsea"]):
-        verdict = Message("good") if indices["rmsea"] < 0.06 and indices["tli"] > 0.95 else Message("fair")
-        remarks.append(
-            Message(
-                "The fit is {verdict}: RMSEA = {rmsea:.3f}, TLI = {tli:.3f}, χ² = {chi2:,.1f} on {df:,.0f} d.f.",
-                verdict=Message("poor") if indices["rmsea"] > 0.08 else verdict,
-                **indices,
-            )
-        )
-    return Aid(tables, lambda: Findings(indices, remarks=remarks))
+    if not np.isfinite(indices["rmsea"]):
+        return Aid(tables, lambda: Findings(indices))
+    poor, good = indices["rmsea"] > 0.08, indices["rmsea"] < 0.06 and indices["tli"] >= 0.9495
+    figures = Message("RMSEA = {rmsea:.3f}, TLI = {tli:.3f}, χ² = {chi2:,.1f} on {df:,.0f} d.f.", **indices)
+    if poor:
+        remark = Message("The model fits poorly: {figures}", figures=figures)
+    elif good:
+        remark = Message("The model fits well: {figures}", figures=figures)
+    elif indices["tli"] < 0.9:
+        remark = Message("The RMSEA is acceptable, but the TLI is low: {figures}", figures=figures)
+    else:
+        remark = Message("The model fits acceptably: {figures}", figures=figures)
+    # Parallel analysis finds too few factors when they are strongly correlated.
+    more = Remedy(Message("Try one more factor"), Reanalyse(basis.analysis.method, {"axes": basis.kept + 1}))
+    notices = [Notice(remark, more if basis.kept < most_factors(basis.width) else None, warning=True)] * poor
+    return Aid(tables, lambda: Findings(indices, notices, [remark]))
 
 
 METHOD = Method(

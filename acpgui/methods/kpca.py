@@ -160,7 +160,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
             retention,
             rebuilt_table,
             rebuilding_errors,
-            adequacy,
+            partial(adequacy, commented=False),
             data_summary,
             *trials,
         ],

@@ -72,4 +72,6 @@ def _texts(column: Column, rows: Integers) -> tuple[list[str], Integers]:
     if column.kind is not Kind.NUMERIC:
         return [*column.levels, ""], column.values[rows] % (len(column.levels) + 1)
     values, codes = np.unique(column.numbers[rows], return_inverse=True)
-    return [*map(plain_number, values[~np.isnan(values)].tolist()), ""], codes
+    texts = [plain_number(value) for value in values[~np.isnan(values)].tolist()]
+    labelled = [column.value_labels.get(value, text) for value, text in zip(values.tolist(), texts, strict=False)]
+    return [*(labelled if len(set(labelled)) == len(texts) else texts), ""], codes

@@ -38,6 +38,7 @@ def rows_or_matrix(dataset: Dataset, analysis: Analysis, settings: Settings, tic
                 )
             )
         return complete_table(dataset, analysis, settings, tick)
+    size = size or dataset.sample_size
     active = [position for position in positions if analysis.roles[position] is Role.ACTIVE]
     if len(active) < 2:
         raise InputError(Message("At least 2 variables of the correlation matrix must be active."))
@@ -57,5 +58,5 @@ def rows_or_matrix(dataset: Dataset, analysis: Analysis, settings: Settings, tic
         np.zeros((len(active), 0)),
         notices=[notice],
         evidence=(stated_correlations(dataset, active), np.nan if size is None else size),
-        chosen={"from_matrix": 1},
+        chosen={"from_matrix": 1} | ({"sample_size": size} if size else {}),
     )

@@ -1,5 +1,6 @@
 """Multiple correspondence analysis, and factor analysis of mixed data (Pagès): both a PCA of indicator columns."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -21,14 +22,16 @@ from acpgui.model.analysis import CATEGORIES, NUMBERS, Analysis
 from acpgui.model.dataset import Dataset, Rows
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, Plural, names, quoted
-from acpgui.model.notices import Notice, Reanalyse, Remedy
+from acpgui.model.notices import Notice, Reanalyse, Reassign, Remedy
 from acpgui.model.options import Option, Settings
 from acpgui.model.progress import stage
 from acpgui.model.result import Findings
+from acpgui.model.vocabulary import Kind, Role
 from acpgui.stats.arrays import Floats, Tick
 from acpgui.stats.decomposition import decompose
 
 _RARE = 5.0  # percent
+_FREQUENCY = re.compile(r"n|nb|freq\w*|fréq\w*|counts?|effectifs?|nombre|weights?|poids", re.IGNORECASE)
 _MOST_LEVELS = 3000
 _MOST_INDICATOR_CELLS = 1_000_000_000
 
@@ -77,6 +80,8 @@ def _notices(dataset: Dataset, analysis: Analysis, table: ActiveTable, merged: i
         yield Notice(
             Message("Missing answers count as a level, (NA), in {columns}.", columns=names(gappy)), warning=True
         )
+    if Kind.NUMERIC not in analysis.takes:
+        yield from _numbers_among_answers(dataset, analysis, table)
     if merged:
         yield Notice(
             Plural(
@@ -108,6 +113,26 @@ def _notices(dataset: Dataset, analysis: Analysis, table: ActiveTable, merged: i
             columns=names(new),
         )
         yield Notice(message, warning=True)
+
+
+def _numbers_among_answers(dataset: Dataset, analysis: Analysis, table: ActiveTable) -> Iterator[Notice]:
+    def listed(positions: tuple[int, ...]) -> Message:
+        return names(dataset.columns[position].name for position in positions)
+
+    if coded := tuple(at for at in table.sample.active_categories if dataset.columns[at].kind is Kind.NUMERIC):
+        yield Notice(Message("Each number counts as a level in {columns}.", columns=listed(coded)))
+    idle = [position for position in table.sample.supplementary_variables if position in analysis.waiting]
+    counts = tuple(position for position in idle if _FREQUENCY.fullmatch(dataset.columns[position].name))[:1]
+    if counts and table.counts is None:
+        message = Message(
+            "{column} may say how many individuals each row stands for, but each counts once.", column=listed(counts)
+        )
+        yield Notice(message, Remedy(Message("Weight the rows by it"), Reassign(counts, Role.WEIGHT)), warning=True)
+    if coded := tuple(
+        position for position in idle if position not in counts and dataset.columns[position].holds_codes
+    ):
+        message = Message("These look like coded answers, but build no axis: {columns}.", columns=listed(coded))
+        yield Notice(message, Remedy(Message("Make active"), Reassign(coded, Role.ACTIVE)), warning=True)
 
 
 def _fit(table: ActiveTable, settings: Settings, watch: Watch, averaged: bool) -> Fit:

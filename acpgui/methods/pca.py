@@ -83,6 +83,8 @@ def _on_fit(aid: Callable[[Basis], Aid], fit: Fit, basis: Basis) -> Aid:
 
 
 def _of_matrix(table: ActiveTable, settings: Settings, tick: Tick) -> Fit:
+    if settings["covariance"]:
+        raise InputError(Message("A correlation matrix has lost the variables' units. Choose the normed PCA."))
     correlations, size = table.correlations()
     eigenvalues = np.linalg.eigvalsh(correlations)[::-1]
     notices = []

@@ -113,18 +113,18 @@ class Preparation:
     def require_enough(self) -> None:
         if len(self.active) < self.fewest and Kind.CATEGORICAL in self.analysis.takes:
             problem = Message(
-                "This analysis needs at least 2 active variables of its types that vary, and there are {found}.",
+                "This analysis needs at least 2 active variables of its types that vary, and has {found}.",
                 found=len(self.active),
             )
         elif len(self.active) < self.fewest:
             problem = Plural(
-                "This analysis needs at least {count} active numeric variable that varies, and there are {found}.",
-                "This analysis needs at least {count} active numeric variables that vary, and there are {found}.",
+                "This analysis needs at least {count} active numeric variable that varies, and has {found}.",
+                "This analysis needs at least {count} active numeric variables that vary, and has {found}.",
                 self.fewest,
                 found=len(self.active),
             )
         elif len(self.rows) < 2:
-            problem = Message("An analysis needs at least 2 active rows, and there are {count}.", count=len(self.rows))
+            problem = Message("An analysis needs at least 2 active rows, and has {count}.", count=len(self.rows))
         else:
             return
         notices = [*self.notices, *better_method(self.dataset, self.analysis)]

@@ -52,13 +52,13 @@ def better_method(dataset: Dataset, analysis: Analysis) -> Iterator[Notice]:
     numbers, categories = kinds.count(Kind.NUMERIC), kinds.count(Kind.CATEGORICAL)
     if sum(kind in analysis.takes for kind in kinds) >= 2 or len(kinds) < 2:
         return
-    if not numbers:
+    if categories >= 2:
         message = Message("Its categories suit multiple correspondence analysis (mca).")
         yield Notice(message, Remedy(Message("Analyse the categories"), Reanalyse("mca")))
-    elif categories:
+    if numbers and categories:
         message = Message("Its numbers and categories together suit the analysis of mixed data (famd).")
         yield Notice(message, Remedy(Message("Analyse mixed data"), Reanalyse("famd")))
-    else:
+    if not categories:
         yield Notice(Message("Its numbers suit PCA (pca)."), Remedy(Message("Use PCA"), Reanalyse("pca")))
 
 

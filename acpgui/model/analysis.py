@@ -16,6 +16,21 @@ NUMBERS, CATEGORIES = frozenset({Kind.NUMERIC}), frozenset({Kind.CATEGORICAL})
 _HELD_BY_ONE_COLUMN = (Role.LABEL, Role.WEIGHT)
 
 
+@dataclass(frozen=True)
+class Filter:
+    """A level whose rows were given a role. Rows that come later, from a newer file, get it too."""
+
+    column: str
+    level: str  # "" for a gap
+    role: RowRole
+
+    def members(self, dataset: Dataset) -> Mask:
+        column = dataset.columns[dataset.positions[self.column]] if self.column in dataset.positions else None
+        if column is None or column.kind is Kind.NUMERIC:
+            return np.zeros(len(dataset), dtype=bool)
+        return (np.append(column.levels, "") == self.level)[column.values]
+
+
 @dataclass(frozen=True, eq=False)
 class Analysis:
     roles: tuple[Role, ...]  # one for each column
@@ -24,6 +39,7 @@ class Analysis:
     settings: Settings = field(default_factory=dict)
     takes: frozenset[Kind] = NUMBERS  # the kinds of column that the method analyses
     waiting: frozenset[int] = frozenset()  # supplementary columns that turn active under a method that takes them
+    filters: tuple[Filter, ...] = ()
 
     @classmethod
     def suggested(cls, dataset: Dataset) -> "Analysis":
@@ -44,6 +60,8 @@ class Analysis:
             return self
         wanted = {*self.columns(Role.ACTIVE), *self.waiting}
         active = {position for position in wanted if dataset.columns[position].kind in kinds}
+        if kinds == CATEGORIES:
+            active |= {position for position in wanted if _is_labelled(dataset.columns[position])}
         if kinds == CATEGORIES and len(active) < 2:  # a questionnaire whose answers are typed as codes
             active |= {position for position in wanted if dataset.columns[position].holds_codes}
         roles = tuple(
@@ -99,6 +117,8 @@ class Analysis:
         supplementary: Sequence[object] | None = None,
         supplementary_rows: Sequence[object] | None = None,
         weights: object = None,
+        ignored: Sequence[object] | None = None,
+        excluded_rows: Sequence[object] | None = None,
     ) -> "Analysis":
         """Applies the role options of the command line and the API. With `active`, other measurements are ignored."""
         analysis = self
@@ -106,20 +126,25 @@ class Analysis:
             analysis = analysis.with_role(dataset, analysis.columns(Role.ACTIVE), Role.IGNORED)
         taken: set[int] = set()
         asked = {Role.ACTIVE: active, Role.SUPPLEMENTARY: supplementary, Role.LABEL: label, Role.WEIGHT: weights}
-        for role, wanted in asked.items():
+        for role, wanted in {**asked, Role.IGNORED: ignored}.items():
             positions = [dataset.find(name) for name in _several(wanted)]
             for position in taken.intersection(positions):
                 name = quoted(dataset.columns[position].name)
                 raise InputError(Message("The column {name} is given two roles.", name=name))
             taken.update(positions)
             analysis = analysis.with_role(dataset, positions, role)
-        if wanted_rows := _several(supplementary_rows):
-            analysis = analysis.with_row_role(analysis.row_names(dataset).find(wanted_rows), RowRole.SUPPLEMENTARY)
+        for row_role, rows in ((RowRole.SUPPLEMENTARY, supplementary_rows), (RowRole.EXCLUDED, excluded_rows)):
+            if wanted_rows := _several(rows):
+                analysis = analysis.with_row_role(analysis.row_names(dataset).find(wanted_rows), row_role)
         return analysis
 
 
 def natural_role(kind: Kind) -> Role:
     return Role.ACTIVE if kind is Kind.NUMERIC else Role.SUPPLEMENTARY if kind is Kind.CATEGORICAL else Role.IGNORED
+
+
+def _is_labelled(column: Column) -> bool:
+    return len(column.value_labels) > 1 and column.holds_codes
 
 
 def _several(names: object) -> list[object]:

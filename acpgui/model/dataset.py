@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from acpgui.model.errors import InputError, not_found
 from acpgui.model.lazy import LazyNames, lazy
-from acpgui.model.messages import Message, Plural, quoted
+from acpgui.model.messages import Message, Plural, number, quoted
 from acpgui.model.notices import Notice
 from acpgui.model.source import Source, cell_address
 from acpgui.model.vocabulary import Kind, Role, Transform
@@ -135,6 +135,13 @@ class Column:
             return self.levels[value] if value >= 0 else ""
         return self.unread.get(row, "") if np.isnan(value) else plain_number(value)
 
+    def shown(self, row: int, digits: int = 7) -> str:
+        """The same to the eye: rounded, and with the language's decimal mark."""
+        value = self.values[row]
+        if self.kind is Kind.NUMERIC and value % 1 > 0:
+            return number(float(value), f".{digits if abs(value) < 1e7 else 15}g").replace("−", "-")
+        return self.text(row)
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -145,6 +152,8 @@ class Dataset:
     suspect_rows: tuple[int, ...] = ()  # their cells may be out of line, so they start excluded
     notices: tuple[Notice, ...] = ()
     edited: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by row and column: what the source has there
+    altered: bool = False  # since it was read, in any way
+    sample_size: int | None = None  # as stated beside a correlation matrix
 
     def __len__(self) -> int:
         return len(self.source_rows)

@@ -8,13 +8,13 @@ from acpgui.model.messages import Message
 from acpgui.model.vocabulary import Kind, Role
 from acpgui.stats.arrays import Floats
 
-_ROUNDING = 0.0011  # between the two triangles of a matrix printed with three decimals
-_MOST_VARIABLES = 1000
+ROUNDING = 0.0011  # between the two triangles of a matrix printed with three decimals
+MOST_VARIABLES = 1000
 
 
 def matrix_columns(dataset: Dataset) -> list[int]:
     """The positions of the matrix's columns; none if the table is not a correlation matrix."""
-    if not 3 <= len(dataset) <= min(len(dataset.columns), _MOST_VARIABLES) or len(dataset.columns) > len(dataset) + 3:
+    if not 3 <= len(dataset) <= min(len(dataset.columns), MOST_VARIABLES) or len(dataset.columns) > len(dataset) + 3:
         return []
     positions = [
         position
@@ -25,9 +25,9 @@ def matrix_columns(dataset: Dataset) -> list[int]:
     if len(positions) < len(dataset) or (np.abs(np.diag(cells) - 1) > 1e-6).any() or np.isnan(np.diag(cells)).any():
         return []
     pairs = len(cells) * (len(cells) - 1)
-    slips = np.count_nonzero(np.abs(cells - cells.T) > _ROUNDING) + np.count_nonzero(np.abs(cells) > 1 + 1e-6)
+    slips = np.count_nonzero(np.abs(cells - cells.T) > ROUNDING) + np.count_nonzero(np.abs(cells) > 1 + 1e-6)
     whole_numbers = not np.nansum(cells % 1)  # presences and absences, or a network
-    return [] if slips > max(3, pairs / 10) or slips >= pairs or whole_numbers else positions
+    return [] if slips > max(4, pairs / 4) or slips >= pairs or whole_numbers else positions
 
 
 def stated_correlations(dataset: Dataset, wanted: list[int]) -> Floats:
@@ -38,7 +38,7 @@ def stated_correlations(dataset: Dataset, wanted: list[int]) -> Floats:
     for faulty, problem in (
         (np.isnan(cells) & np.isnan(cells.T), Message("is missing")),
         (np.abs(cells) > 1 + 1e-6, Message("is not between −1 and 1")),
-        (np.abs(cells - cells.T) > _ROUNDING, Message("differs from its mirror image across the diagonal")),
+        (np.abs(cells - cells.T) > ROUNDING, Message("differs from its mirror image across the diagonal")),
     ):
         for column, row in np.argwhere(faulty)[:1].tolist():
             address = dataset.address(rows[row], wanted[column])

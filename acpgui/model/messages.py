@@ -11,7 +11,7 @@ from typing import Any
 
 from acpgui.assets import RESOURCES
 
-LANGUAGES = ("en", "fr")
+LANGUAGES = {"en": "English", "fr": "Français"}
 _language = ContextVar("language", default="en")
 
 
@@ -23,6 +23,15 @@ def language(code: str) -> Iterator[None]:
         yield
     finally:
         _language.reset(token)
+
+
+def set_language(code: str) -> None:
+    """For this thread, and for the work that it starts."""
+    _language.set(code)
+
+
+def current_language() -> str:
+    return _language.get()
 
 
 @cache
@@ -39,6 +48,9 @@ def number(value: float, spec: str = ".6g") -> str:
 
 
 class _Formatter(string.Formatter):
+    def get_field(self, field_name: str, args: Any, kwargs: Any) -> tuple[Any, str]:
+        return kwargs[field_name], field_name  # a template from a project file reaches into nothing
+
     def format_field(self, value: Any, format_spec: str) -> str:
         return number(value, format_spec) if format_spec else str(value)
 

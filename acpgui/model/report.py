@@ -24,6 +24,7 @@ class Grid:
 
     header: list[str]
     lines: list[list[str]]
+    dimmed: frozenset[tuple[int, int]] = frozenset()  # by line and column
 
 
 @dataclass(frozen=True)

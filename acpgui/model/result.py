@@ -176,6 +176,8 @@ class Result:
     profile: Callable[[Mask], Table]  # what sets some of the dataset's rows apart
     rebuild: Callable[[Rows], Floats] | None  # rows as the kept axes give them back
     derived: Mapping[str, Column] = field(default_factory=dict)  # found by the analysis, such as clusters
+    learned: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)  # trained models, by fingerprint
+    flips: frozenset[int] = frozenset()
     described: Mask | None = None  # the rows that a script asked to have described
     read_rows: Callable[[Any], Dataset] | None = None  # given by the door that takes new rows
 
@@ -250,6 +252,7 @@ class Result:
             outputs={key: mirror(table) for key, table in self.outputs.items()},
             project=lambda rows: self.project(rows) * signs,
             find=lambda: self.findings,
+            flips=self.flips ^ frozenset(mirrored),
             description=[*self.description, line],
         )
 

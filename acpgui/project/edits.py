@@ -9,6 +9,7 @@ import numpy as np
 
 from acpgui.methods import find_method
 from acpgui.methods.transforms import transformer
+from acpgui.model.analysis import Filter
 from acpgui.model.dataset import Column, natural_key, plain_number, require_numeric, tidy
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, quoted, tr
@@ -16,7 +17,7 @@ from acpgui.model.notices import DeclareCodes, Mending, Reanalyse, Reassign, Ret
 from acpgui.model.options import Settings
 from acpgui.model.spelling import is_gap, spell
 from acpgui.model.vocabulary import Kind, Role, RowRole
-from acpgui.project.project import Project
+from acpgui.project.project import Project, for_every_study
 from acpgui.stats.arrays import Integers, Mask
 
 _MOST_PASTED_CELLS = 2000
@@ -58,14 +59,20 @@ def filter_rows(project: Project, column: int, kept_codes: Sequence[int], others
     active, excluded = roles == RowRole.ACTIVE, roles == RowRole.EXCLUDED
     returning = np.isin(codes, np.setdiff1d(kept_codes, codes[active])) & (project.dataset.source_rows > 0)
     returning &= excluded | ~np.isin(codes, codes[excluded])
-    return set_row_role(set_row_role(project, active & ~np.isin(codes, kept_codes), others), returning, RowRole.ACTIVE)
+    project = set_row_role(
+        set_row_role(project, active & ~np.isin(codes, kept_codes), others), returning, RowRole.ACTIVE
+    )
+    name, levels = project.dataset.columns[column].name, [*project.dataset.columns[column].levels, ""]
+    filters = [each for each in project.analysis.filters if each.column != name]
+    filters += [Filter(name, levels[code], others) for code in np.setdiff1d(codes, kept_codes).tolist()]
+    return project.analysed(replace(project.analysis, filters=tuple(filters)))
 
 
 def with_columns(project: Project, columns: Mapping[int, Column]) -> Project:
     if not columns:
         return project
     every = tuple(columns.get(position, column) for position, column in enumerate(project.dataset.columns))
-    return replace(project, dataset=replace(project.dataset, columns=every))
+    return replace(project, dataset=replace(project.dataset, columns=every, altered=True))
 
 
 def typed_number(text: str) -> float:
@@ -80,7 +87,7 @@ def typed_number(text: str) -> float:
 
 def set_cell(project: Project, row: int, position: int, text: str) -> Project:
     column, text = project.dataset.columns[position], tidy(text)
-    if text == column.text(row):
+    if text in (column.text(row), column.shown(row, 15)):
         return project
     if column.kind is Kind.NUMERIC:
         values = column.values.copy()
@@ -122,6 +129,7 @@ def _with_level(column: Column, rows: Integers | Mask, level: str) -> Column:
     return replace(column, values=recoded[codes], levels=levels[used])
 
 
+@for_every_study
 def rename(project: Project, position: int, name: str) -> Project:
     column, name, style = project.dataset.columns[position], tidy(name), project.style
     if name == column.name:
@@ -135,14 +143,17 @@ def rename(project: Project, position: int, name: str) -> Project:
     }
     hidden = frozenset((name if owner == column.name else owner, level) for owner, level in style.hidden)
     renamed = replace(column, name=name, source_name=column.source_name or column.name)
-    settings = project.analysis.settings
+    settings, filters = project.analysis.settings, project.analysis.filters
+    filters = tuple(replace(each, column=name) if each.column == column.name else each for each in filters)
+    project = project.analysed(replace(project.analysis, filters=filters))
     for option in find_method(project.analysis.method).options:
         if option.names_a_column and settings.get(option.name) == column.name:
             project = set_option(project, option.name, name)
     return with_columns(project, {position: renamed}).restyled(hidden=hidden, **followers)
 
 
-def retype(project: Project, columns: Iterable[int], kind: Kind) -> Project:
+@for_every_study
+def retype(project: Project, columns: Sequence[int], kind: Kind) -> Project:
     changed = {
         at: as_kind(project.dataset.columns[at], kind) for at in columns if project.dataset.columns[at].kind is not kind
     }
@@ -211,9 +222,12 @@ def save_as_group(project: Project, rows: Mask, name: str) -> Project:
     return replace(with_columns(project, {position: column}).restyled(colour=column.name), typed_in=True)
 
 
+@for_every_study
 def add_column(project: Project, column: Column, role: Role) -> Project:
     dataset = project.dataset
-    dataset = replace(dataset, columns=(*dataset.columns, column), suggested_roles=(*dataset.suggested_roles, role))
+    dataset = replace(
+        dataset, columns=(*dataset.columns, column), suggested_roles=(*dataset.suggested_roles, role), altered=True
+    )
     return replace(project, dataset=dataset, analysis=replace(project.analysis, roles=(*project.analysis.roles, role)))
 
 

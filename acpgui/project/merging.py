@@ -14,10 +14,11 @@ from acpgui.model.messages import Message, Plural, names, quoted
 from acpgui.model.notices import Notice
 from acpgui.model.vocabulary import Kind, Role, RowRole
 from acpgui.project.edits import add_column, as_kind
-from acpgui.project.project import Project
+from acpgui.project.project import Project, for_every_study
+from acpgui.stats.arrays import Integers
 
 
-def _counterparts(dataset: Dataset, other: Dataset) -> dict[int, int]:
+def counterparts(dataset: Dataset, other: Dataset) -> dict[int, int]:
     """For each column, the position of the other table's column of the same name."""
     folded = {column.name.casefold(): position for position, column in enumerate(other.columns)}
     found = {}
@@ -29,9 +30,10 @@ def _counterparts(dataset: Dataset, other: Dataset) -> dict[int, int]:
     return found
 
 
+@for_every_study
 def append_supplementary_rows(project: Project, other: Dataset) -> Project:
     dataset, analysis = project.dataset, project.analysis
-    matches = _counterparts(dataset, other)
+    matches = counterparts(dataset, other)
     if Role.LABEL in analysis.roles and Role.LABEL in other.suggested_roles:
         matches.setdefault(analysis.roles.index(Role.LABEL), other.suggested_roles.index(Role.LABEL))
     active = analysis.columns(Role.ACTIVE)
@@ -63,6 +65,7 @@ def append_supplementary_rows(project: Project, other: Dataset) -> Project:
         source_rows=np.append(dataset.source_rows, np.zeros(len(other), dtype=np.int32)),
         source=replace(dataset.source, appended=(*dataset.source.appended, *other.source.files)),
         notices=(*dataset.notices, *notices),
+        altered=True,
     )
     row_roles = np.full(len(other), RowRole.SUPPLEMENTARY, dtype=np.int8)
     row_roles[list(other.suspect_rows)] = RowRole.EXCLUDED
@@ -88,10 +91,14 @@ def _extended(column: Column, more: Column | None, count: int) -> Column:
     return replace(column, values=np.append(column.values, recoded[more.values]), levels=levels)
 
 
-def reloaded(project: Project, fresh: Dataset) -> Project:
-    """The fresh data under the project's choices: columns are matched by name, and rows by label."""
+@for_every_study
+def reloaded(project: Project, fresh: Dataset, by_rank: bool = True) -> Project:
+    """The fresh data under the project's choices: columns are matched by name, and rows by label.
+
+    With `by_rank`, rows that have no label are matched by their rank.
+    """
     old, before = project.dataset, project.analysis
-    matches = _counterparts(old, fresh)
+    matches = counterparts(old, fresh)
     suggested = Analysis.suggested(fresh).taking(fresh, before.takes)
     columns, roles, waiting = list(fresh.columns), list(suggested.roles), set(suggested.waiting)
     if any(before.roles[position] is Role.LABEL for position in matches):
@@ -126,13 +133,13 @@ def reloaded(project: Project, fresh: Dataset) -> Project:
         notices.append(
             Notice(Message("Cells edited here were replaced by the file's. Undo brings them back."), warning=True)
         )
-    dataset = replace(fresh, columns=tuple(columns), notices=tuple(notices))
+    dataset = replace(fresh, columns=tuple(columns), notices=tuple(notices), altered=old.altered)
     analysis = replace(before, roles=tuple(roles), row_roles=suggested.row_roles, waiting=frozenset(waiting))
     if not matches:
         return Project.of(fresh)
     # Moved labels go by row position, which may have changed.
     merged = Project(dataset, analysis, replace(project.style, moves={}))
-    return _with_rows_of(project, merged) if same_view else merged
+    return _with_rows_of(project, merged, by_rank) if same_view or not by_rank else merged
 
 
 def _numbered(labels: Iterable[str]) -> Iterator[tuple[str, int]]:
@@ -142,7 +149,17 @@ def _numbered(labels: Iterable[str]) -> Iterator[tuple[str, int]]:
         yield label, seen[label]
 
 
-def _with_rows_of(old: Project, new: Project) -> Project:
+def _filtered(old: Project, new: Project) -> Integers:
+    """The new rows' roles, under those of the filters that still held."""
+
+    roles = new.analysis.row_roles.copy()
+    for rule in old.analysis.filters:
+        if (old.analysis.row_roles[rule.members(old.dataset)] != RowRole.ACTIVE).all():
+            roles[rule.members(new.dataset) & (roles != RowRole.EXCLUDED)] = rule.role
+    return roles
+
+
+def _with_rows_of(old: Project, new: Project, by_rank: bool) -> Project:
     """Carries over what was chosen for rows: their roles, their groups, and the rows added from elsewhere."""
     added = old.dataset.source_rows == 0
     own = [(at, column) for at, column in enumerate(old.dataset.columns) if not column.source_number]
@@ -151,9 +168,11 @@ def _with_rows_of(old: Project, new: Project) -> Project:
             key: row for row, key in enumerate(_numbered(old.analysis.row_names(old.dataset, np.flatnonzero(~added))))
         }
         former = np.array([known.get(key, -1) for key in _numbered(new.analysis.row_names(new.dataset))])
-        kept = np.where(
-            np.isin(former, [-1, *old.dataset.suspect_rows]), new.analysis.row_roles, old.analysis.row_roles[former]
-        )
+        if not by_rank and Role.LABEL not in old.analysis.roles:
+            former[:] = -1
+        filtered = _filtered(old, new)
+        afresh = np.isin(former, [-1, *old.dataset.suspect_rows]) | (filtered != new.analysis.row_roles)
+        kept = np.where(afresh, filtered, old.analysis.row_roles[former])
         new = new.analysed(replace(new.analysis, row_roles=kept))
         for position, column in own:
             if column.name not in new.dataset.positions:

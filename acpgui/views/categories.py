@@ -1,12 +1,14 @@
 """Maps whose points are categories or columns of counts, alone or among the rows."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
-from acpgui.model.figure import MUTED, Axis, ColourBar, Figure, Key, Legend, Naming, Plot, Points, Shape, Subject
+from acpgui.model.dataset import folded
+from acpgui.model.figure import INK, MUTED, Axis, ColourBar, Figure, Key, Legend, Naming, Plot, Points, Shape, Subject
 from acpgui.model.messages import Message, Text
-from acpgui.model.result import Result
+from acpgui.model.result import Level, Result
 from acpgui.model.style import CONTRIBUTION, NOTHING, Style
 from acpgui.stats.arrays import Integers
 from acpgui.views import palettes
@@ -80,12 +82,15 @@ def columns_map(result: Result, style: Style) -> Figure:
 
 def joint_map(result: Result, style: Style) -> Figure:
     plane = Plane.chosen(result, style)
-    drawn, (columns, _) = cloud(plane), _columns(replace(plane, style=replace(style, variable_colour=NOTHING)))
+    plane = replace(plane, style=replace(style, variable_colour=NOTHING, marker_shape=NOTHING))  # triangles are columns
+    drawn, (columns, _) = cloud(plane), _columns(plane)
+    colour = INK if any(isinstance(legend, ColourBar) or legend.title for legend in drawn.legends) else palettes.ACCENT
+    columns[0] = replace(columns[0], palette=(colour,))
     extent = np.vstack([drawn.extent, *(np.column_stack([mark.x, mark.y]) for mark in columns)])
     plot = Plot(*plane.frame(*extent.T), [*ORIGIN, *drawn.marks, *columns], equal_scales=True)
     keys = [
-        Key(Message("Rows"), MUTED if drawn.legends else palettes.MAIN),
-        Key(Message("Columns"), palettes.ACCENT, Shape.TRIANGLE),
+        Key(Message("Rows"), MUTED if colour == INK else palettes.MAIN),
+        Key(Message("Columns"), colour, Shape.TRIANGLE),
     ]
     title = Message("Rows and columns ({method})", method=result.title)
     return Figure("", title, [plot], [Legend("", keys), *drawn.legends], drawn.captions, plane.axes)
@@ -93,21 +98,36 @@ def joint_map(result: Result, style: Style) -> Figure:
 
 def categories_map(result: Result, style: Style) -> Figure:
     plane, levels = Plane.chosen(result, style), result.levels
-    texts = [level.title for level in levels]
-    # A level stands alone only if that says which variable it belongs to.
-    bare = len(set(texts)) == len(texts)
-    texts = [
-        text if bare and len(text) > 3 and text[0].isalpha() else level.label
-        for text, level in zip(texts, levels, strict=True)
-    ]
+    # A level stands alone only if it says which variable it belongs to, or its colour does.
+    variables = [result.dataset.columns[position].name for position in result.sample.active_categories]
+    coloured = 2 <= len(variables) <= len(palettes.GROUPS) and style.variable_colour == NOTHING
+    uses = Counter(level.title for level in levels)
+
+    def text(level: Level) -> str:
+        telling = folded(level.title[:3]) == folded(level.variable[:3]) or (coloured and level.variable in variables)
+        return level.title if telling and uses[level.title] == 1 and level.title[:2].isalpha() else level.label
+
+    texts = list(map(text, levels))
     ids, count = np.arange(len(levels)), len(result.outputs["category_coordinates"].index)
     active = _points(plane, "category", Subject.CATEGORY, ids[:count], texts[:count], palettes.MAIN)
     others = _points(plane, "supplementary_category", Subject.CATEGORY, ids[count:], texts[count:], palettes.ACCENT)
-    return _map(
-        plane,
-        Message("Categories ({method})", method=result.title),
-        _with_supplementary(plane, "category", active, others),
+    marks, legends = _with_supplementary(
+        plane, "category", active, replace(others, palette=(INK,)) if coloured else others
     )
+    if coloured:
+        marks[0] = replace(
+            active,
+            palette=palettes.GROUPS,
+            colours=np.array([variables.index(level.variable) for level in levels[:count]]),
+        )
+        legends.insert(
+            0,
+            Legend(
+                "",
+                [Key(name, colour, Shape.TRIANGLE) for name, colour in zip(variables, palettes.GROUPS, strict=False)],
+            ),
+        )
+    return _map(plane, Message("Categories ({method})", method=result.title), (marks, legends))
 
 
 def links_square(result: Result, style: Style) -> Figure:

@@ -78,7 +78,7 @@ def _valued(table: Table, values: Floats, among: Mask) -> Message:
 
 
 def _overview(plane: Plane) -> Iterator[Message]:
-    result, values = plane.result, plane.result.values
+    result = plane.result
     yield (
         Message("{method} of a correlation matrix.", method=result.title)
         if not result.sample.active_rows.size
@@ -97,30 +97,6 @@ def _overview(plane: Plane) -> Iterator[Message]:
         counts = [(rule, count) for rule, count in zip(Rule, rules.values[:, 0], strict=True) if not np.isnan(count)]
         each = (Message("{rule}: {count}", rule=RULE_TITLES[rule], count=int(count)) for rule, count in counts)
         yield Message("Axes kept by each rule. {rules}.", rules=Joined("; ", each))
-    if not np.isnan(kmo := values.get("kmo", np.nan)):
-        verdict = (
-            Message("poor")
-            if kmo < 0.5
-            else Message("mediocre")
-            if kmo < 0.7
-            else Message("fair")
-            if kmo < 0.8
-            else Message("good")
-        )
-        yield Message(
-            "The KMO measure of shared correlation is {kmo:.2f}, which is {verdict}.", kmo=kmo, verdict=verdict
-        )
-    if not np.isnan(p_value := values.get("bartlett_p", np.nan)):
-        test = Message(
-            "χ² = {chi2:,.1f}, {freedom:,} d.f., {p}",
-            chi2=values["bartlett_chi2"],
-            freedom=int(values["bartlett_df"]),
-            p=Message("p < {p:.3f}", p=0.001) if p_value < 0.001 else Message("p = {p:.3f}", p=p_value),
-        )
-        if p_value < 0.05:
-            yield Message("Bartlett's test finds that the variables are correlated ({test}).", test=test)
-        else:
-            yield Message("Bartlett's test finds no evidence that the variables are correlated ({test}).", test=test)
 
 
 def _correlated(table: Table, axis: int) -> Iterator[Message]:

@@ -6,7 +6,7 @@ from acpgui.model.figure import Subject
 from acpgui.model.messages import number, tr
 from acpgui.model.result import Result
 from acpgui.model.style import Style
-from acpgui.views.encoding import chosen_colour, drawable_columns
+from acpgui.views.encoding import chosen_colour, column_title, drawable_columns
 
 
 def details(result: Result, style: Style, subject: Subject, position: int) -> list[str]:
@@ -24,7 +24,9 @@ def details(result: Result, style: Style, subject: Subject, position: int) -> li
         lines = [result.analysis.row_names(result.dataset, np.array([position]))[0]]
         colouring = drawable_columns(result).get(chosen_colour(result, style))
         if colouring is not None and colouring.text(position):
-            lines.append(f"{colouring.name}: {colouring.text(position)}")
+            lines.append(
+                tr("{name}: {value}", name=column_title(result, colouring.name), value=colouring.shown(position))
+            )
         groups = {"row": sample.active_rows, "supplementary_row": sample.supplementary_rows}
     elif subject is Subject.VARIABLE:
         lines = [result.dataset.columns[position].title]
@@ -59,4 +61,4 @@ def _on_axis(result: Result, prefix: str, at: int, axis: int) -> str:
         facts.append(tr("cos² {value:.2f}", value=cos2))
     if not np.isnan(contribution := value("contributions")):
         facts.append(tr("contribution {value:.3g} %", value=contribution))
-    return f"{result.axis_names[axis]}: {', '.join(facts)}"
+    return tr("{name}: {value}", name=result.axis_names[axis], value=" · ".join(facts))

@@ -47,6 +47,11 @@ def drawable_columns(result: Result) -> dict[str, Column]:
     return _drawable[result]
 
 
+def column_title(result: Result, name: str) -> Text:
+    """The column of clusters keeps one name in every language, and is only shown translated."""
+    return Message("Cluster") if name in result.derived else name
+
+
 def row_measures(result: Result) -> list[str]:
     return [
         measure for measure, key in ((COS2, "row_cos2"), (CONTRIBUTION, "row_contributions")) if key in result.outputs
@@ -63,7 +68,8 @@ def encodable(result: Result | None, kinds: Sequence[Kind], also: str | None = N
         if kind is Kind.NUMERIC:
             entries |= {measure: MEASURE_TITLES[measure] for measure in row_measures(result)}
         entries |= {
-            name: name for name in islice((name for name in columns if columns[name].kind is kind), _MOST_OFFERED)
+            name: column_title(result, name)
+            for name in islice((name for name in columns if columns[name].kind is kind), _MOST_OFFERED)
         }
     return entries | {also: also} if also is not None and also not in entries else entries
 
@@ -118,11 +124,11 @@ def encode(plane: Plane, rows: Integers) -> Encoding:
         count = len(grouping.levels)
         encoding.palette = (*(palettes.GROUPS[code % len(palettes.GROUPS)] for code in range(count)), palettes.NO_VALUE)
         encoding.colours = (grouping.values[rows] % (count + 1)).astype(np.uint8)
-        _add_groups(encoding, grouping, rows, style, coloured=True, shaped=shaping is grouping)
+        _add_groups(encoding, grouping, rows, plane, coloured=True, shaped=shaping is grouping)
     if shaping is not None:
         encoding.shapes = (shaping.values[rows] % (len(shaping.levels) + 1) % len(SHAPES)).astype(np.uint8)
         if shaping is not encoding.grouping:
-            _add_groups(encoding, shaping, rows, style, coloured=False, shaped=True)
+            _add_groups(encoding, shaping, rows, plane, coloured=False, shaped=True)
     if (quantity := _quantity(plane, style.marker_size or NOTHING, columns, rows)) is not None:
         _add_sizes(encoding, *quantity)
     return encoding
@@ -152,10 +158,10 @@ def row_measure(plane: Plane, measure: str) -> Floats:
     )
 
 
-def _add_groups(encoding: Encoding, column: Column, rows: Integers, style: Style, coloured: bool, shaped: bool) -> None:
+def _add_groups(encoding: Encoding, column: Column, rows: Integers, plane: Plane, coloured: bool, shaped: bool) -> None:
     levels = [*column.levels, ""]
     codes = column.values[rows] % len(levels)
-    hidden = np.array([(column.name, level) in style.hidden for level in levels])
+    hidden = np.array([(column.name, level) in plane.style.hidden for level in levels])
     if hidden.any():
         encoding.visible &= ~hidden[codes]
     keys = [
@@ -169,7 +175,7 @@ def _add_groups(encoding: Encoding, column: Column, rows: Integers, style: Style
         )
         for code in np.flatnonzero(np.bincount(codes))
     ]
-    encoding.legends.append(Legend(column.name, keys))
+    encoding.legends.append(Legend(column_title(plane.result, column.name), keys))
 
 
 def _add_sizes(encoding: Encoding, title: Text, values: Floats) -> None:

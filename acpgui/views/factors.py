@@ -2,14 +2,17 @@
 
 import numpy as np
 
-from acpgui.model.figure import Axis, ColourBar, Figure, Key, Legend, Paths, Plot, Tiles
+from acpgui.model.figure import Axis, Bars, ColourBar, Figure, Key, Legend, Paths, Plot, Subject, Tiles
 from acpgui.model.messages import Message, Text
 from acpgui.model.result import Result
 from acpgui.model.style import Style
 from acpgui.model.vocabulary import SALIENT
 from acpgui.views import palettes
+from acpgui.views.plane import Plane
 
 _MOST_BOXES = 60
+_MOST_BARS = 30
+_NEGATIVE, _POSITIVE = palettes.DIVERGING[0], palettes.DIVERGING[-1]  # as on the heat map
 
 
 def _names(result: Result, style: Style) -> list[str]:
@@ -37,11 +40,29 @@ def path_diagram(result: Result, style: Style) -> Figure:
         _names(result, style),
         np.where(np.abs(loadings) >= SALIENT, loadings, 0)[shown],
         np.where(np.abs(correlations) >= 0.2, correlations, 0),
-        (palettes.MAIN, palettes.ACCENT),
+        (_POSITIVE, _NEGATIVE),
     )
     captions: list[Text] = [Message("Loadings of 0.3 or more; correlations of 0.2 or more.")]
     if len(shown) < len(loadings):
         captions.append(Message("The {shown} largest of {total:,}.", shown=len(shown), total=len(loadings)))
-    keys = [Key(Message("Positive"), palettes.MAIN, None), Key(Message("Negative"), palettes.ACCENT, None, hollow=True)]
+    keys = [Key(Message("Positive"), _POSITIVE, None), Key(Message("Negative"), _NEGATIVE, None, hollow=True)]
     plot = Plot(Axis("", 0, 1, []), Axis("", 0, 1, []), [paths], framed=False)
     return Figure("", Message("Path diagram"), [plot], [Legend("", keys)], captions)
+
+
+def loading_bars(result: Result, style: Style) -> Figure:
+    """For a single factor, which has no plane."""
+    table = result.outputs["loadings"]
+    order = np.argsort(-np.abs(table.values[:, 0]), kind="stable")[:_MOST_BARS]
+    values, ids = table.values[order, 0], np.array(result.sample.active_columns)[order]
+    bars = Bars(
+        Subject.VARIABLE,
+        ids,
+        values,
+        [palettes.MAIN if abs(value) >= SALIENT else palettes.PALE for value in values],
+        horizontal=True,
+    )
+    across = Axis.around(Plane.chosen(result, style).axis_title(0), np.append(values, 0))
+    plot = Plot(across, Axis("", len(order) - 0.4, -0.6, [table.index[at] for at in order.tolist()]), [bars])
+    shown = Message("The {shown} largest of {total:,}.", shown=len(order), total=len(table.index))
+    return Figure("", Message("Loadings"), [plot], captions=[shown] * (len(order) < len(table.index)))

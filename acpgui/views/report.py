@@ -38,7 +38,14 @@ _TABLES = (
         "supplementary_column_correlations",
     ),
     *("supplementary_category_v_test", "supplementary_eta2", "row_coordinates", "supplementary_row_coordinates"),
-    *("cluster_description", "outlier_causes", "selection_profile"),
+    *(
+        "column_coordinates",
+        "chi2_residuals",
+        "filled_cells",
+        "cluster_description",
+        "outlier_causes",
+        "selection_profile",
+    ),
 )
 
 
@@ -64,7 +71,8 @@ def report_blocks(result: Result, style: Style, illustrate: Callable[[str], Illu
     )
     yield Heading(tr("Tables"), 1, new_page=True)
     for key in _TABLES:
-        if key in result.outputs and result.outputs[key].exported:
+        repeated = key == "column_coordinates" and "column_correlations" in result.outputs
+        if key in result.outputs and result.outputs[key].exported and not repeated:
             yield from _table(result.outputs[key])
 
 
@@ -83,6 +91,10 @@ def _table(table: Table) -> Iterator[Block]:
             ]
             for name, line in zip(islice(table.index, _MOST_LINES), values.tolist(), strict=True)
         ],
+        frozenset(
+            (row, column + 1)
+            for row, column in np.argwhere(np.abs(values) < np.array(table.faint or [0])[:_MOST_COLUMNS]).tolist()
+        ),
     )
     if values.shape != table.values.shape:
         (rows, columns), (all_rows, all_columns) = values.shape, table.values.shape

@@ -5,25 +5,33 @@ from driver import Driver
 from PySide6.QtCore import QCoreApplication, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
+from acpgui.gui import preferences
+from acpgui.gui.appearance import apply_language, apply_theme
 from acpgui.gui.main_window import MainWindow
 from acpgui.model.examples import EXAMPLES
 
 
 @pytest.fixture
-def app(qtbot, tmp_path, caplog):
+def app(qtbot, tmp_path, caplog, monkeypatch):
     """A real window, which must leave no thread running and no unexpected error behind."""
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setattr(preferences, "data_folder", lambda: tmp_path / "state")
+    apply_language("en")
     threads, window = threading.active_count(), MainWindow()
     window.resize(1366, 768)
     with qtbot.waitActive(window):
         window.show()
         window.activateWindow()
-    yield Driver(window, qtbot)
+    driver = Driver(window, qtbot)
+    yield driver
     while (widget := QApplication.activePopupWidget() or QApplication.activeModalWidget()) is not None:
         widget.close()
-    window.close_now()
-    window.deleteLater()
+    driver.window.close_now()
+    driver.window.deleteLater()
+    apply_language("en")
+    if preferences.choice("theme", ["dark", "light"]):
+        apply_theme(None)
     QApplication.clipboard().clear()
     qtbot.waitUntil(lambda: threading.active_count() == threads)
     assert not [record for record in caplog.get_records("call") if record.name == "acpgui"]

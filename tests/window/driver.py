@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QPushButton
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -14,6 +14,7 @@ class Driver:
         self.window, self.qtbot, self.document = window, qtbot, window.document
         self.map, self.circle, self.scree = window.workspace.figures
         self.tables = window.workspace.tables
+        window.replaced.connect(lambda successor: self.__init__(successor, qtbot))
 
     def settle(self):
         self.qtbot.waitUntil(lambda: not self.document.jobs.running, timeout=30_000)
@@ -77,6 +78,21 @@ class Driver:
         assert isinstance(self.dialog, QFileDialog)
         self.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         self.dialog.accept()
+        self.settle()
+
+    def answer(self, title):
+        self.click(
+            next(each for each in self.dialog.findChildren(QPushButton) if each.text().replace("&", "") == title)
+        )
+
+    def menu(self, *titles):
+        """Chooses an entry of the menu bar."""
+        menu = self.window.menuBar()
+        for title in titles:
+            action = next(action for action in menu.actions() if action.text().replace("&", "") == title)
+            if (menu := action.menu()) is not None:
+                menu.aboutToShow.emit()
+        action.trigger()
         self.settle()
 
     def column_menu(self, name, *titles):

@@ -53,6 +53,7 @@ def test_the_examples_open_with_their_roles(athletes):
     assert str(athletes.circle.figure.plots[0].y.title) == "Dim 3 (14.05 %)"
     athletes.window.opening.open_example(EXAMPLES["shells"])
     athletes.settle()
+    athletes.answer("Don't save")
     assert (
         athletes.window.toolbar.method.currentText() == "Kernel PCA"
         and athletes.window.toolbar.colour.currentText() == "Shell"

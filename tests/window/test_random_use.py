@@ -60,7 +60,7 @@ def act(app, choose):
         )
 
     def open_another():
-        app.document.exported_data = app.document.project.dataset
+        app.document.mark_saved(app.document.project, None)
         window.opening.open(choose.choice(sorted(DATA.glob("*.csv"))))
 
     def press_a_remedy():

@@ -10,6 +10,7 @@ import numpy as np
 from acpgui.files.reading.assembly import assemble
 from acpgui.files.reading.grid import Grid, NoTableError
 from acpgui.files.reading.layout import cell_text
+from acpgui.files.reading.matrices import plain_matrix
 from acpgui.files.reading.spss import is_spss, read_spss
 from acpgui.files.reading.text import read_text
 from acpgui.files.reading.workbook import Workbook, is_workbook
@@ -73,7 +74,7 @@ class _Reader:
 
     def _table(self, grid: Grid) -> Dataset:
         self.grids.append(grid)
-        return assemble(grid, self.source, self._assembling)
+        return plain_matrix(assemble(grid, self.source, self._assembling))
 
     def _text(self, stream: BinaryIO) -> Dataset:
         if self.asked.sheet is not None:

@@ -9,16 +9,19 @@ from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
+from acpgui.gui import preferences
 from acpgui.gui.dialogs.prompts import PreviewDialog
 from acpgui.gui.figure_exports import FigureExports
 from acpgui.gui.look import combo_box, fill_combo_box, plain_label
 from acpgui.gui.options_form import OptionsForm
-from acpgui.model.figure import Figure
-from acpgui.model.messages import Message, tr
+from acpgui.gui.saving import in_export_language
+from acpgui.model.messages import LANGUAGES, Message, current_language, tr
 from acpgui.model.page import PAGE_OPTIONS, PAGE_PRESETS
 from acpgui.plot.output import MM_PER_INCH, Sheet
 from acpgui.stats.arrays import Tick
 from acpgui.views.catalogue import available_figures, wordings
+
+_Rendered = tuple[QImage, dict[tuple[str, str], str]]  # with the titles that can be reworded
 
 
 class PagePreview(QWidget):
@@ -61,6 +64,10 @@ class FigureExportDialog(PreviewDialog):
         )
         formats = {"png": tr("PNG picture"), "svg": tr("SVG drawing"), "pdf": tr("PDF drawing")}
         fill_combo_box(self.format, formats.items(), exports.file_format)
+        self.language = combo_box(tr("Language"), 22)
+        fill_combo_box(
+            self.language, LANGUAGES.items(), preferences.choice("export language", LANGUAGES) or current_language()
+        )
         self.page_form = OptionsForm(PAGE_OPTIONS)
         self.preview = PagePreview()
         self.remark = plain_label(wrap=True, muted=True)
@@ -70,11 +77,17 @@ class FigureExportDialog(PreviewDialog):
         form = self.page_form.layout()
         assert isinstance(form, QFormLayout)
         for row, (title, widget) in enumerate(
-            ((tr("Figure"), self.figure), (tr("Format"), self.format), (tr("Size"), self.preset))
+            (
+                (tr("Figure"), self.figure),
+                (tr("Language"), self.language),
+                (tr("Format"), self.format),
+                (tr("Size"), self.preset),
+            )
         ):
             form.insertRow(row, title, widget)
         for index, title in enumerate((tr("Title"), tr("Horizontal axis"), tr("Vertical axis"))):
             form.addRow(title, self.wordings[index])
+            self.wordings[index].setAccessibleName(title)
             self.wordings[index].textEdited.connect(self._reword)
         self.page_form.setFixedWidth(24 * self.fontMetrics().height())
         left, body, whole = QVBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
@@ -103,6 +116,7 @@ class FigureExportDialog(PreviewDialog):
         self._typing.timeout.connect(self._keep_wording)
         self._pending: dict[tuple[str, str], str] = {}
         self.figure.activated.connect(self._choose_figure)
+        self.language.activated.connect(self._choose_language)
         self.format.activated.connect(self._choose_format)
         self.preset.activated.connect(self._choose_preset)
         self.page_form.changed.connect(self._change_page)
@@ -122,9 +136,18 @@ class FigureExportDialog(PreviewDialog):
     def _finish(self) -> None:
         self._keep_wording()
         self._document.jobs.drop("page")
+        preferences.remember_page(self._exports.page)
+        preferences.remember("figure format", self._exports.file_format)
 
     def _choose_figure(self) -> None:
         self._keep_wording()
+        self._refresh()
+
+    def _choose_language(self) -> None:
+        code = self.language.currentData()
+        preferences.remember("export language", None if code == current_language() else code)
+        self._keep_wording()
+        self._worded = []
         self._refresh()
 
     def _choose_format(self) -> None:
@@ -165,10 +188,12 @@ class FigureExportDialog(PreviewDialog):
         self.remark.setText(tr("{width:,} × {height:,} pixels", width=width, height=height) if is_picture else "")
         room = (QSizeF(self.preview.size()) - QSizeF(24, 24)) * self.devicePixelRatioF()
         dpi = max(10, MM_PER_INCH * min(room.width() / page.width, room.height() / page.height))
-        self._document.jobs.start("page", None, partial(_render, self._exports.sheet_maker(self.key), dpi), self._show)
+        self._document.jobs.start(
+            "page", None, in_export_language(partial(_render, self._exports.sheet_maker(self.key), dpi)), self._show
+        )
 
-    def _show(self, rendered: tuple[QImage, Figure]) -> None:
-        self.preview.image, texts = rendered[0], wordings(rendered[1])
+    def _show(self, rendered: _Rendered) -> None:
+        self.preview.image, texts = rendered
         self.preview.update()
         if list(texts) != self._worded:
             self._worded = list(texts)
@@ -178,6 +203,6 @@ class FigureExportDialog(PreviewDialog):
                 line.setCursorPosition(0)
 
 
-def _render(make_sheet: Callable[[], Sheet], dpi: float, _tick: Tick) -> tuple[QImage, Figure]:
+def _render(make_sheet: Callable[[], Sheet], dpi: float, _tick: Tick) -> _Rendered:
     sheet = make_sheet()
-    return sheet.image(dpi), sheet.drawing.figure
+    return sheet.image(dpi), {slot: str(text) for slot, text in wordings(sheet.drawing.figure).items()}

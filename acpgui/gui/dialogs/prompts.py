@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QInputDialog, QMessageBox, QWidget
 
-from acpgui.model.messages import tr
+from acpgui.model.messages import quoted, tr
 
-_TYPE_NAMES = {".docx": "Word", ".xlsx": "Excel"}
+_TYPE_NAMES = {".docx": "Word", ".xlsx": "Excel", ".acp": "acpgui"}
 IMAGE_ENDINGS = (".png", ".jpg", ".jpeg")
 _DISPOSABLE = Qt.WidgetAttribute.WA_DeleteOnClose
 
@@ -54,6 +54,22 @@ def confirm(parent: QWidget, question: str, verb: str, confirmed: Callable[[], o
     box.open()
 
 
+def ask_to_save(parent: QWidget, name: str, save: Callable[[], object], discard: Callable[[], object]) -> None:
+    answers = QMessageBox.StandardButton
+    question = tr("Save your work on {name} as a project?", name=quoted(name))
+    box = QMessageBox(
+        QMessageBox.Icon.Warning, "acpgui", question, answers.Save | answers.Discard | answers.Cancel, parent
+    )
+    box.setAttribute(_DISPOSABLE)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setInformativeText(tr("Otherwise, your changes will be lost."))
+    box.button(answers.Discard).setText(tr("Don't save"))
+    box.setDefaultButton(answers.Save)
+    actions = {answers.Save: save, answers.Discard: discard}
+    box.finished.connect(lambda: actions.get(box.standardButton(box.clickedButton()), lambda: None)())
+    box.open()
+
+
 def _file_dialog(parent: QWidget, title: str, folder: Path, chosen: Callable[[Path], object]) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(folder))
     dialog.setAttribute(_DISPOSABLE)
@@ -61,15 +77,14 @@ def _file_dialog(parent: QWidget, title: str, folder: Path, chosen: Callable[[Pa
     return dialog
 
 
-def ask_table_file(parent: QWidget, title: str, folder: Path, chosen: Callable[[Path], object]) -> None:
+def ask_table_file(
+    parent: QWidget, title: str, folder: Path, chosen: Callable[[Path], object], projects: bool = False
+) -> None:
     dialog = _file_dialog(parent, title, folder, chosen)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.setNameFilters(
-        [
-            tr("Tables") + " (*.xlsx *.xlsm *.xls *.xlsb *.ods *.csv *.tsv *.txt *.dat *.sav *.zsav)",
-            tr("All files") + " (*)",
-        ]
-    )
+    tables = "*.xlsx *.xlsm *.xls *.xlsb *.ods *.csv *.tsv *.txt *.dat *.sav *.zsav"
+    wanted = f"{tr('Tables and projects')} (*.acp {tables})" if projects else f"{tr('Tables')} ({tables})"
+    dialog.setNameFilters([wanted, tr("All files") + " (*)"])
     dialog.open()
 
 

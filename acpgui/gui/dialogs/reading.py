@@ -14,7 +14,6 @@ from acpgui.gui.dialogs.prompts import PreviewDialog
 from acpgui.gui.jobs import Jobs
 from acpgui.gui.look import add_entry, plain_label, popup_menu, theme
 from acpgui.gui.options_form import OptionsForm
-from acpgui.gui.tables.data import shown_text
 from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
 from acpgui.model.figure import MUTED
@@ -124,7 +123,7 @@ class ReadingDialog(PreviewDialog):
         columns, rows = outcome.columns[:_COLUMNS], range(min(len(outcome), _ROWS))
         _fill(
             self.table,
-            [[shown_text(column, row) for column in columns] for row in rows],
+            [[column.shown(row) for column in columns] for row in rows],
             [f"{column.name}\n{KIND_TITLES[column.kind]} ▾" for column in columns],
             outcome.source_rows[:_ROWS].tolist(),
             lambda row, at: (None, theme().colour(palettes.ERROR, 0.3) if row in columns[at].unread else None),

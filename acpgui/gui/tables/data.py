@@ -16,9 +16,8 @@ from acpgui.gui import menus
 from acpgui.gui.document import Document
 from acpgui.gui.look import popup_menu, role_colour, theme, tip
 from acpgui.gui.tables.linked import NUMBER_ALIGNMENT, Index, ItemRole, LinkedModel, LinkedTable, text_ranks
-from acpgui.model.dataset import Column
 from acpgui.model.figure import INK, MUTED
-from acpgui.model.messages import Message, tr
+from acpgui.model.messages import Message, number, tr
 from acpgui.model.vocabulary import (
     KIND_TITLES,
     ROLE_EXPLANATIONS,
@@ -35,11 +34,6 @@ from acpgui.stats.arrays import Floats
 from acpgui.views import palettes
 
 _HORIZONTAL = Qt.Orientation.Horizontal
-
-
-def shown_text(column: Column, row: int) -> str:
-    value = column.values[row]
-    return f"{value:.7g}" if column.kind is Kind.NUMERIC and value % 1 > 0 and abs(value) < 1e7 else column.text(row)
 
 
 class DataModel(LinkedModel):
@@ -67,9 +61,9 @@ class DataModel(LinkedModel):
         ):
             return shown
         if role == ItemRole.DisplayRole:
-            return shown_text(column, record)
+            return column.shown(record)
         if role == ItemRole.EditRole:
-            return column.text(record)
+            return column.shown(record, 15)
         if role == ItemRole.TextAlignmentRole:
             return NUMBER_ALIGNMENT if column.kind is Kind.NUMERIC else None
         row_role = analysis.row_roles[record]
@@ -90,7 +84,9 @@ class DataModel(LinkedModel):
         filled = result.sample.filled.get(position) if result and self.document.is_current else None
         at = int(np.searchsorted(filled.rows, row)) if filled else 0
         imputed = filled is not None and at < len(filled.rows) and filled.rows[at] == row
-        value, outside = (f"{filled.values[at]:.4g}", filled.outside[at]) if filled and imputed else ("", False)
+        value, outside = (
+            (number(float(filled.values[at]), ".4g"), filled.outside[at]) if filled and imputed else ("", False)
+        )
         if value and column.recoding.transform is not Transform.NONE:
             value = f"{column.recoding.transform} = {value}"  # the cells around it are not transformed
         if role == ItemRole.DisplayRole and value and not column.text(row):
@@ -127,12 +123,12 @@ class DataModel(LinkedModel):
 
     def _row_header(self, row: int, role: int) -> str | None:
         """The row's number in the source; or its rank, when that is what names it on the map."""
-        analysis, number = self.project.analysis, int(self.project.dataset.source_rows[row])
+        analysis, line = self.project.analysis, int(self.project.dataset.source_rows[row])
         if role == ItemRole.DisplayRole:
-            return str(number or "+") if Role.LABEL in analysis.roles else str(row + 1)
+            return str(line or "+") if Role.LABEL in analysis.roles else str(row + 1)
         if role != ItemRole.ToolTipRole:
             return None
-        origin = tr("Row {row} of the source", row=number) if number else tr("Added from another table")
+        origin = tr("Row {row} of the source", row=line) if line else tr("Added from another table")
         return tip(origin, ROW_ROLE_TITLES[RowRole(analysis.row_roles[row])])
 
     def flags(self, _index: Index) -> Qt.ItemFlag:

@@ -26,6 +26,7 @@ class TablesPanel(Panel):
         self._profile: Table | None = None
         self.tabs, self._pages = QTabBar(), QStackedWidget()
         self.tabs.setDrawBase(False)
+        self.tabs.setAccessibleName(tr("Tables"))
         for title, page in (
             (tr("Data"), self.data),
             (tr("Results"), self.results),

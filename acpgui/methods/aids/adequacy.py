@@ -1,5 +1,6 @@
 """KMO and Bartlett's test."""
 
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -10,10 +11,12 @@ from acpgui.model.notices import Notice
 from acpgui.model.result import Findings, Table
 from acpgui.stats.adequacy import bartlett, kmo, redundant_variables
 
+_VERDICTS = ((0.5, Message("poor")), (0.7, Message("mediocre")), (0.8, Message("fair")), (np.inf, Message("good")))
 _KEYS = ("kmo", "bartlett_chi2", "bartlett_df", "bartlett_p")
 
 
-def adequacy(basis: Basis) -> Aid:
+def adequacy(basis: Basis, commented: bool = True) -> Aid:
+    """They judge straight axes, so the commentary on curved ones leaves them out."""
     rows = len(basis.counts) or basis.table.size
 
     @cache
@@ -36,7 +39,8 @@ def adequacy(basis: Basis) -> Aid:
         if (why := obstacle()) is not None:
             notice = Notice(Message("KMO and Bartlett's test cannot be computed, because {reason}.", reason=why))
             return Findings(dict.fromkeys(_KEYS, np.nan), [notice])
-        return Findings(dict(zip(_KEYS, (kmo(basis.evidence[0])[0], *bartlett(*basis.evidence)), strict=True)))
+        values = dict(zip(_KEYS, (kmo(basis.evidence[0])[0], *bartlett(*basis.evidence)), strict=True))
+        return Findings(values, remarks=list(_remarks(*values.values())) if commented else ())
 
     if basis.width >= rows or basis.width > MOST_VARIABLES:
         return Aid(findings=findings)
@@ -49,3 +53,21 @@ def adequacy(basis: Basis) -> Aid:
         lambda: (np.full(basis.width, np.nan) if obstacle() else kmo(basis.evidence[0])[1])[:, None],
     )
     return Aid({"column_kmo": table}, findings)
+
+
+def _remarks(measure: float, chi2: float, freedom: float, p_value: float) -> Iterator[Message]:
+    if not np.isnan(measure):
+        verdict = next(words for limit, words in _VERDICTS if measure < limit)
+        yield Message(
+            "The KMO measure of shared correlation is {kmo:.2f}, which is {verdict}.", kmo=measure, verdict=verdict
+        )
+    test = chi2_test(chi2, freedom, p_value)
+    if p_value < 0.05:
+        yield Message("Bartlett's test finds that the variables are correlated ({test}).", test=test)
+    elif p_value >= 0.05:
+        yield Message("Bartlett's test finds no evidence that the variables are correlated ({test}).", test=test)
+
+
+def chi2_test(chi2: float, freedom: float, p_value: float) -> Message:
+    chance = Message("p < {p:.3f}", p=0.001) if p_value < 0.001 else Message("p = {p:.3f}", p=p_value)
+    return Message("χ² = {chi2:,.1f}, {freedom:,} d.f., {p}", chi2=chi2, freedom=int(freedom), p=chance)

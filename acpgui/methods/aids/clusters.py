@@ -9,7 +9,7 @@ from acpgui.methods.aids.basis import GENERAL, MOST_VARIABLES, ROW, WHOLE, Aid, 
 from acpgui.methods.aids.profiles import FEATURE, PROFILE_COLUMNS, SIGNIFICANT, by_strength, group_profiles
 from acpgui.model.dataset import Column
 from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, tr
+from acpgui.model.messages import Message
 from acpgui.model.notices import Notice
 from acpgui.model.progress import checkpoint
 from acpgui.model.result import Findings, Table, mirror_columns
@@ -51,7 +51,7 @@ def clusters(basis: Basis) -> Aid:
         labels,
         nearest_centres(basis.supplementary[0], centres),
     )
-    name, numbers = tr("Cluster"), [str(number) for number in range(1, count + 1)]
+    name, numbers = "Cluster", [str(number) for number in range(1, count + 1)]
     while name in basis.dataset.positions:
         name += "*"
     tables = {

@@ -89,10 +89,10 @@ def rebuilding_errors(basis: Basis) -> Aid:
         return Table(title, explanation, index_title, index, [_ERROR], lambda: errors()[rank][:, None], decimals=4)
 
     tables = {
-        "row_errors": side(0, Message("Error by individual"), ROW, basis.row_names()),
         "column_errors": side(1, Message("Error by variable"), VARIABLE, table.titles),
+        "row_errors": side(0, Message("Error by individual"), ROW, basis.row_names()),
     }
-    return Aid(tables, findings)
+    return Aid(tables, findings) if basis.fit.spectrum else Aid(findings=findings, leading=tables)
 
 
 def linear_errors(basis: Basis, axes: Decomposition) -> Aid:

@@ -1,0 +1,87 @@
+"""The manual, from the same pages as docs/."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QListWidget, QTextBrowser, QVBoxLayout, QWidget
+
+from acpgui.assets import DOCS
+from acpgui.gui.dialogs.prompts import Dialog
+from acpgui.model.messages import current_language, tr
+
+PAGES = (
+    "guide",
+    "window",
+    "reading",
+    "projects",
+    "exports",
+    "methods",
+    "factors",
+    "categories",
+    "models",
+    "differences",
+    "scripting",
+)
+_PICTURE_WIDTH = 560
+
+
+def page_path(name: str) -> Path:
+    translated = DOCS / current_language() / f"{name}.md"
+    return translated if translated.exists() else DOCS / f"{name}.md"
+
+
+class _Browser(QTextBrowser):
+    def loadResource(self, kind: int, url: QUrl | str) -> Any:
+        path = Path(self.source().resolved(QUrl(url)).toLocalFile())
+        if path.suffix != ".png":
+            return super().loadResource(kind, url)
+        ratio = self.devicePixelRatioF()
+        image = QImage(str(path)).scaledToWidth(
+            round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation
+        )
+        image.setDevicePixelRatio(ratio)
+        return image
+
+
+class HelpDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, tr("Help"))
+        self._paths = [page_path(name) for name in PAGES]
+        self.contents, self.page = QListWidget(), _Browser(openLinks=False)
+        self.contents.addItems(
+            [path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ") for path in self._paths]
+        )
+        self.contents.setAccessibleName(tr("Contents"))
+        self.contents.setWordWrap(True)
+        self.contents.setSpacing(2)
+        self.contents.setFixedWidth(15 * self.fontMetrics().height())
+        self.page.setAccessibleName(tr("Help"))
+        self.buttons.setStandardButtons(QDialogButtonBox.StandardButton.Close)
+        whole, body = QVBoxLayout(self), QHBoxLayout()
+        body.addWidget(self.contents)
+        body.addWidget(self.page, 1)
+        whole.addLayout(body)
+        whole.addWidget(self.buttons)
+        self.resize(1060, 660)
+        self.contents.currentRowChanged.connect(lambda rank: self._show(QUrl.fromLocalFile(self._paths[rank])))
+        self.page.anchorClicked.connect(self._follow)
+        self.contents.setCurrentRow(0)
+
+    def _follow(self, link: QUrl) -> None:
+        """Only to the manual's own pages."""
+        if (name := Path(link.path()).stem) in PAGES:
+            self.contents.setCurrentRow(PAGES.index(name))
+
+    def _show(self, url: QUrl) -> None:
+        self.page.setSource(url, QTextDocument.ResourceType.MarkdownResource)
+        text = self.page.document()
+        text.setDocumentMargin(14)
+        for table in (frame for frame in text.rootFrame().childFrames() if isinstance(frame, QTextTable)):
+            look = table.format()
+            look.setCellPadding(4)
+            look.setBorderCollapse(True)
+            look.setBottomMargin(10)
+            table.setFormat(look)
+        self.page.moveCursor(QTextCursor.MoveOperation.Start)

@@ -1,0 +1,179 @@
+"""Saving, the question before work is lost, recovery after a crash, unexpected errors and preferences."""
+
+import logging
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from driver import Driver
+from numpy.testing import assert_array_equal
+from places import DATA
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox, QWidget
+
+from acpgui.gui import failures, preferences, recovery
+from acpgui.gui.dialogs.about import AboutDialog
+from acpgui.gui.dialogs.help import PAGES, HelpDialog
+from acpgui.gui.look import theme
+from acpgui.gui.main_window import MainWindow
+from acpgui.model.vocabulary import Role
+from acpgui.project import storage
+
+
+def test_a_project_is_saved_and_reopened_with_its_analyses(athletes, tmp_path):
+    window = athletes.window
+    athletes.column_menu("100m", "Ignored")
+    athletes.command("add_study")
+    athletes.choose(window.toolbar.method, "Kernel PCA")
+    athletes.command("rename_study")
+    athletes.type(athletes.dialog.findChild(QLineEdit), "R&D")
+    curved = athletes.eigenvalues
+    assert window.isWindowModified()
+    athletes.command("save")
+    athletes.choose_file(tmp_path / "été")
+    assert "été.acp" in window.windowTitle() and not window.isWindowModified()
+    athletes.click(window.studies, window.studies.tabRect(0).center())
+    assert athletes.document.result.method == "pca" and len(athletes.eigenvalues) == 9 and not window.isWindowModified()
+    athletes.open(DATA / "iris.csv")
+    assert not window.studies.isVisible()
+    athletes.open(tmp_path / "été.acp")
+    assert [window.studies.tabText(rank) for rank in range(2)] == ["Analysis 1", "R&&D"]
+    assert_array_equal(athletes.eigenvalues, curved)
+    athletes.command("remove_study")
+    athletes.command("undo")
+    assert window.studies.count() == 2 and not window.isWindowModified()
+
+
+def test_unsaved_changes_are_asked_about(athletes, tmp_path):
+    athletes.column_menu("100m", "Ignored")
+    athletes.open(DATA / "iris.csv")
+    athletes.answer("Cancel")
+    athletes.window.close()
+    athletes.answer("Save")
+    athletes.dialog.reject()
+    assert athletes.window.isVisible() and athletes.document.title == "decathlon.xlsx"
+    athletes.open(DATA / "iris.csv")
+    athletes.answer("Save")
+    athletes.choose_file(tmp_path / "kept.acp")
+    assert athletes.document.title == "iris.csv"
+    assert storage.load(tmp_path / "kept.acp").project.analysis.roles[1] is Role.IGNORED
+
+
+def test_a_failed_save_keeps_the_window_open(athletes, tmp_path):
+    athletes.column_menu("100m", "Ignored")
+    (tmp_path / "file").touch()
+    athletes.document.path = tmp_path / "file" / "a.acp"
+    athletes.window.close()
+    athletes.answer("Save")
+    assert (
+        athletes.window.isVisible()
+        and athletes.window.isWindowModified()
+        and "Cannot write" in athletes.window.banner.text
+    )
+
+
+def test_work_comes_back_after_a_kill_but_not_while_its_owner_lives(app, tmp_path):
+    script = f"""
+        from pathlib import Path
+        from PySide6.QtWidgets import QApplication
+        from acpgui.gui import menus, preferences
+        from acpgui.gui.main_window import MainWindow
+        from acpgui.model.vocabulary import Role
+        preferences.data_folder = lambda: Path({str(preferences.data_folder())!r})
+        preferences.remember_file = print
+        application, window = QApplication([]), MainWindow()
+        window.opening.open(Path({str(DATA / "iris.csv")!r}))
+        while not window.document.is_open:
+            application.processEvents()
+        menus.set_role(window.document, [2], Role.IGNORED)
+        while not ((slot := window.projects.autosave.slot) and slot.path.exists()):
+            application.processEvents()
+        print("copied", flush=True)
+        application.exec()
+    """
+    with subprocess.Popen([sys.executable, "-c", textwrap.dedent(script)], stdout=subprocess.PIPE, text=True) as other:
+        try:
+            assert "copied\n" in iter(other.stdout.readline, "")
+            assert not list(recovery.orphans())
+        finally:
+            other.kill()
+    app.window.projects.offer(list(recovery.orphans()))
+    assert not list(recovery.orphans())  # it is offered once
+    app.press_in_banner("Recover it")
+    assert len(app.eigenvalues) == 3 and app.window.isWindowModified()
+    app.command("save")
+    app.choose_file(tmp_path / "a.acp")
+    assert not list((preferences.data_folder() / "recovery").iterdir())
+
+
+def test_an_unexpected_error_is_shown_and_logged(athletes, qtbot, caplog):
+    reporter = failures.Reporter(athletes.window)
+    try:
+        athletes.document.jobs.start("faulty", None, lambda _tick: 1 / 0, print)
+        qtbot.waitUntil(lambda: isinstance(athletes.dialog, QMessageBox))
+    finally:
+        for handler in reporter.handlers:
+            logging.getLogger("acpgui").removeHandler(handler)
+            handler.close()
+    athletes.answer("Copy the details")
+    assert (
+        "ZeroDivisionError" in QApplication.clipboard().text()
+        and "ZeroDivisionError" in failures.log_path().read_text()
+    )
+    caplog.clear()
+    athletes.column_menu("100m", "Ignored")
+    assert len(athletes.eigenvalues) == 9
+
+
+def test_the_theme_and_the_layout_are_remembered(athletes, qtbot):
+    athletes.menu("View", "Theme", "Dark")
+    assert (
+        theme().dark
+        and athletes.window.commands.actions["open"].icon().pixmap(64).toImage().pixelColor(6, 32).lightness() > 128
+    )
+    athletes.window.workspace.setSizes([420, 900])
+    sizes = athletes.window.workspace.sizes()
+    athletes.window.close()
+    again = Driver(MainWindow(), qtbot)
+    again.window.resize(athletes.window.size())
+    again.window.show()
+    again.click(again.window.welcome.cards["iris"])
+    assert again.window.workspace.sizes() == pytest.approx(sizes, abs=10) and preferences.choice("theme", ["dark"])
+    again.window.close()
+
+
+def test_help_and_about(app):
+    QTest.keyClick(app.window, Qt.Key.Key_F1)
+    manual = app.window.findChild(HelpDialog)
+    assert "How many axes" in manual.page.toPlainText()
+    for rank in range(len(PAGES)):
+        manual.contents.setCurrentRow(rank)
+        assert manual.page.toPlainText().startswith(manual.contents.item(rank).text())
+    manual.close()
+    app.command("about")
+    about = app.window.findChild(AboutDialog)
+    assert "LESSER GENERAL PUBLIC LICENSE" in about.text.toPlainText()
+    about.names.setCurrentItem(about.names.findItems("numpy ", Qt.MatchFlag.MatchStartsWith)[0])
+    assert "Redistribution" in about.text.toPlainText()
+
+
+def test_the_tab_key_visits_named_widgets_in_reading_order(athletes):
+    window, visited = athletes.window, []
+    window.toolbar.method.setFocus()
+    while (widget := window.focusWidget()) not in visited:
+        visited.append(widget)
+        QTest.keyClick(widget, Qt.Key.Key_Tab)
+    assert all(each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()) for each in visited)
+    parts: list[QWidget] = [window.toolbar, window.banner, window.workspace.side, *window.workspace.panels]
+    order = [next(rank for rank, part in enumerate(parts) if part.isAncestorOf(each)) for each in visited]
+    start = order.index(max(order)) + order.count(max(order))
+    assert set(order) == set(range(len(parts))) and order[start:] + order[:start] == sorted(order)
+
+
+def test_copy_as_python(athletes):
+    athletes.command("python")
+    names = {}
+    exec(QApplication.clipboard().text(), names)
+    assert_array_equal(names["result"].tables["eigenvalues"]["eigenvalue"], athletes.eigenvalues)
