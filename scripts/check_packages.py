@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from check_bundle import build, check
 from environment import ROOT
 
 WINDOW_SECONDS = 6
@@ -27,16 +28,8 @@ def git(folder: Path) -> Path:
     return installed(folder, f"git+{ROOT.as_uri()}")
 
 
-def bundle(folder: Path) -> Path:
-    places = ["--distpath", folder / "dist", "--workpath", folder / "build"]
-    subprocess.run(
-        [sys.executable, "-m", "PyInstaller", "--log-level", "ERROR", *places, ROOT / "pyinstaller.spec"], check=True
-    )
-    return folder / "dist" / "acpgui" / "acpgui"
-
-
 def do_the_main_job(program: Path, folder: Path) -> None:
-    example = next(path for path in folder.rglob("decathlon.xlsx") if "build" not in path.parts)
+    example = next(folder.rglob("decathlon.xlsx"))
     table = folder / "données.csv"
     table.write_text("nom;a;b\nÉvry;1,5;2\nSète;2,5;7\nOrléans;4;3\n", encoding="cp1252")
     for method, source in (("pca", example), ("kpca", example), ("pca", table)):
@@ -57,5 +50,8 @@ def do_the_main_job(program: Path, folder: Path) -> None:
 if __name__ == "__main__":
     for way in sys.argv[1:] or ["wheel", "git", "bundle"]:
         with TemporaryDirectory() as name:
-            do_the_main_job({"wheel": wheel, "git": git, "bundle": bundle}[way](Path(name)), Path(name))
+            if way == "bundle":
+                check(build(Path(name)))
+            else:
+                do_the_main_job({"wheel": wheel, "git": git}[way](Path(name)), Path(name))
         print(f"{way}: works")
