@@ -121,6 +121,13 @@ def check_options(copy: Copy) -> str:
     return "clusters, rotations, polychoric correlations, PDF and HTML reports, SVG and PNG figures"
 
 
+def check_projects(copy: Copy) -> str:
+    saved = json.loads(copy.run("autoencoder", copy.example("iris"), "--save", "réseau.acp", "--json"))
+    assert json.loads(copy.run("replay", "réseau.acp", "--json"))["tables"] == saved["tables"]
+    assert "Auto-encodeur" in copy.run("replay", "réseau.acp", "--lang", "fr")
+    return "a project saved, then replayed in French"
+
+
 def check_reading(copy: Copy) -> str:
     table = pd.DataFrame({"nom": ["Évry", "Sète", "Orléans"], "côte": [1.5, 2.5, 4], "été": [2, 7, 3]})
     table.to_csv(copy.home / "données.csv", sep=";", decimal=",", encoding="cp1252", index=False)

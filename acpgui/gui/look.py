@@ -7,7 +7,7 @@ from functools import cache
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QMenu, QScrollArea, QToolButton, QWidget
 
 from acpgui.assets import RESOURCES
 from acpgui.model.figure import INK, MUTED
@@ -115,6 +115,15 @@ def fill_combo_box(box: QComboBox, entries: Iterable[tuple[object, Text]], curre
         widest = max((box.fontMetrics().horizontalAdvance(text) for _, text in wanted[:200]), default=0)
         box.view().setMinimumWidth(min(widest + 44, 480))
     box.setCurrentIndex(next((index for index, (value, _) in enumerate(wanted) if value == current), -1))
+
+
+def scrolled(content: QWidget) -> QScrollArea:
+    """So that a small screen never has to hold it whole."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
 
 
 def popup_menu(parent: QWidget) -> QMenu:

@@ -15,7 +15,8 @@ from acpgui.gui.dialogs.prompts import confirm
 from acpgui.gui.document import Document
 from acpgui.gui.figure_exports import FigureExports
 from acpgui.gui.figure_panel import FigurePanel
-from acpgui.gui.look import recolour_icons
+from acpgui.gui.focus import move_focus
+from acpgui.gui.look import recolour_icons, scrolled
 from acpgui.gui.menu_bar import build_menu_bar
 from acpgui.gui.opening import Opening, origin_in
 from acpgui.gui.projects import Projects
@@ -46,7 +47,7 @@ class MainWindow(QMainWindow):
         self.welcome = Welcome(self.commands.actions, preferences.recent_files())
 
         self._pages, centre = QStackedWidget(), QWidget()
-        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(scrolled(self.welcome))
         self._pages.addWidget(self.workspace)
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
@@ -116,6 +117,10 @@ class MainWindow(QMainWindow):
         preferences.remember("geometry", self.saveGeometry())
         self.workspace.remember_layout()
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        parts = [self.toolbar, self.studies, self.banner, self.welcome, self.workspace.side, *self.workspace.panels]
+        return move_focus([*parts, self.status], forward)
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             recolour_icons(self)
@@ -132,7 +137,7 @@ class MainWindow(QMainWindow):
         document, actions = self.document, self.commands.actions
         self.commands.refresh()
         self.toolbar.setVisible(document.is_open)
-        self._pages.setCurrentWidget(self.workspace if document.is_open else self.welcome)
+        self._pages.setCurrentIndex(int(document.is_open))
         self.setWindowTitle(f"{document.title.replace('[*]', '[*][*]')}[*] – acpgui" if document.is_open else "acpgui")
         self.setWindowModified(document.is_modified)
         if (history := document.history) is not None:

@@ -4,11 +4,11 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from PySide6.QtWidgets import QFrame, QScrollArea, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from acpgui.gui import menus
 from acpgui.gui.document import Document
-from acpgui.gui.look import plain_label
+from acpgui.gui.look import plain_label, scrolled
 from acpgui.gui.options_form import OptionsForm
 from acpgui.gui.preview_slider import PreviewSlider
 from acpgui.gui.variables import VariablesPanel
@@ -43,7 +43,7 @@ class SidePanel(QTabWidget):
         rest.setContentsMargins(6, 6, 6, 6)
         self._columns = column, rest
         rest.addStretch()
-        self.addTab(analysis, tr("Variables"))
+        self.addTab(scrolled(analysis), tr("Variables"))
 
         options = [
             replace(option, choices={NOTHING: ""}) if option.name in _COLUMN_CHOICES else option
@@ -66,10 +66,7 @@ class SidePanel(QTabWidget):
         )
         column.addWidget(plain_label(hints, wrap=True, muted=True))
         column.addStretch()
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFrameShape(QFrame.Shape.NoFrame)
-        scroll.setWidget(style)
-        self.addTab(scroll, tr("Style"))
+        self.addTab(scrolled(style), tr("Style"))
         self.addTab(more, tr("Advanced"))
         document.projectChanged.connect(self._refresh)
         document.resultChanged.connect(self._refresh)

@@ -74,7 +74,7 @@ class _Reader:
 
     def _table(self, grid: Grid) -> Dataset:
         self.grids.append(grid)
-        return plain_matrix(assemble(grid, self.source, self._assembling))
+        return plain_matrix(assemble(grid, self.source, self._assembling), grid)
 
     def _text(self, stream: BinaryIO) -> Dataset:
         if self.asked.sheet is not None:

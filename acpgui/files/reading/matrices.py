@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from acpgui.files.reading.grid import Grid
 from acpgui.model.dataset import Column, Dataset, folded
 from acpgui.model.errors import InputError
 from acpgui.model.matrices import MOST_VARIABLES, ROUNDING
@@ -19,7 +20,7 @@ _NUMBERED = re.compile(r"\(?(\d+)[.)]?(?:\s+(.+))?")
 _SIZE = re.compile(r"\bn\s*=\s*(\d[\d ,]*\d|\d)", re.IGNORECASE)
 
 
-def plain_matrix(dataset: Dataset) -> Dataset:
+def plain_matrix(dataset: Dataset, grid: Grid | None = None) -> Dataset:
     """Any other table is returned as it is. A matrix is known by rows that are named as its columns."""
     count, label = len(dataset), dataset.columns[0]
     if not 3 <= count <= MOST_VARIABLES + _SPARE_LINES or abs(len(dataset.columns) - count) > _SPARE_LINES:
@@ -54,7 +55,7 @@ def plain_matrix(dataset: Dataset) -> Dataset:
         notices.append(Notice(Message("Left out, as no part of the matrix: {lines}.", lines=names(others))))
     roles = (Role.LABEL, *[Role.ACTIVE] * len(rows))
     source = replace(dataset.source, index=None)
-    size = _sample_size(dataset, titles, paired[rows[0]])
+    size = _sample_size(titles, paired[rows[0]], grid)
     return Dataset(
         (label, *columns), dataset.source_rows[rows], source, roles, notices=tuple(notices), sample_size=size
     )
@@ -119,13 +120,10 @@ def _correlations(cells: Floats) -> tuple[Floats, bool] | None:
     return None if (np.abs(cells) > 1 + ROUNDING).any() else (cells.clip(-1, 1), True)
 
 
-def _sample_size(dataset: Dataset, titles: list[str], first: Column) -> int | None:
-    for row, title in enumerate(titles):
-        size = _numbers(first, [row])[0] if title.lower() == "n" else np.nan
-        if (match := _SIZE.search(title)) is not None:
-            size = int(re.sub(r"\D", "", match[1]))
-        if 3 <= size <= 1e9:
-            return int(size)
-    # A note under the table is no row, but a notice quotes it.
-    match = _SIZE.search("\n".join([dataset.columns[0].name, *(str(notice.message) for notice in dataset.notices)]))
-    return int(re.sub(r"\D", "", match[1])) if match else None
+def _sample_size(titles: list[str], first: Column, grid: Grid | None) -> int | None:
+    """From a line named N, or else from a title or a note."""
+    sizes = [_numbers(first, [row])[0] for row, title in enumerate(titles) if title.lower() == "n"]
+    cells = titles if grid is None else grid.cells().ravel()
+    stated = {match[1] for cell in cells if isinstance(cell, str) for match in _SIZE.finditer(cell)}
+    sizes += [int(re.sub(r"\D", "", text)[:12]) for text in stated] if len(stated) == 1 else []
+    return next((int(size) for size in sizes if 3 <= size <= 1e9), None)
