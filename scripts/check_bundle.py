@@ -210,6 +210,7 @@ def check(bundle: Path, screenshot: Path | None = None) -> None:
         print("window:", check_window(copy, screenshot), flush=True)
         print("reading:", check_reading(copy), flush=True)
         print("methods:", check_methods(copy), flush=True)
+        print("projects:", check_projects(copy), flush=True)
         print("options:", check_options(copy), flush=True)
 
 

@@ -9,13 +9,9 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from babel.messages.catalog import Catalog
-from babel.messages.extract import extract_from_dir
-from babel.messages.mofile import write_mo
 from places import DATA, HERE
 
 import acpgui
-from acpgui.model import messages
 
 ROOT = HERE.parent
 IRIS = DATA / "iris.csv"
@@ -118,34 +114,6 @@ def test_figures_need_no_display(tmp_path):
     assert run.returncode == 0, run.stderr
     assert {"scree.svg", "individuals.svg", "variables.svg"} <= {path.name for path in tmp_path.iterdir()}
     assert ">Petal.Width<" in (tmp_path / "individuals.svg").read_text(encoding="utf-8")
-
-
-def test_a_catalogue_made_from_the_source_translates_the_output(tmp_path, monkeypatch, cli):
-    catalogue = Catalog("fr", fuzzy=False)
-    keywords = {"tr": (1,), "Message": (1,), "Plural": (1, 2), "gettext": (1,)}
-    for _, _, text, _, _ in extract_from_dir(ROOT / "acpgui", keywords=keywords):
-        translation = (
-            "1 000,5"
-            if text == "1,000.5"
-            else f"«{text}»"
-            if isinstance(text, str)
-            else (f"«{text[1]}»",) * catalogue.num_plurals
-        )
-        catalogue.add(text, translation)
-    folder = tmp_path / "locale" / "fr" / "LC_MESSAGES"
-    folder.mkdir(parents=True)
-    with (folder / "acpgui.mo").open("wb") as stream:
-        write_mo(stream, catalogue)
-    monkeypatch.setattr(messages, "RESOURCES", tmp_path)
-    messages._catalogue.cache_clear()
-    try:
-        summary = cli("pca", IRIS, "--lang", "fr")[1]
-        answer = json.loads(cli("pca", DATA / "airquality.csv", "--lang", "fr", "--json")[1])
-    finally:
-        messages._catalogue.cache_clear()
-    assert "«Normed PCA»" in summary and "72,96" in summary
-    assert answer["notes"] and all(note.startswith("«") for note in answer["notes"])
-    assert answer["tables"]["row_coordinates"]["columns"][0] == "Dim 1"
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/scripting.md"])

@@ -53,6 +53,7 @@ class Banner(QScrollArea):
         self._offer: list[tuple[Text, str, list[Button]]] = []
         self.lines: list[Line] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.hide()
         document.problem.connect(self.show_problem)

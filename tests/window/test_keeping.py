@@ -165,7 +165,9 @@ def test_the_tab_key_visits_named_widgets_in_reading_order(athletes):
     while (widget := window.focusWidget()) not in visited:
         visited.append(widget)
         QTest.keyClick(widget, Qt.Key.Key_Tab)
-    assert all(each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()) for each in visited)
+    assert not [
+        each for each in visited if not (each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()))
+    ]
     parts: list[QWidget] = [window.toolbar, window.banner, window.workspace.side, *window.workspace.panels]
     order = [next(rank for rank, part in enumerate(parts) if part.isAncestorOf(each)) for each in visited]
     start = order.index(max(order)) + order.count(max(order))
@@ -177,3 +179,24 @@ def test_copy_as_python(athletes):
     names = {}
     exec(QApplication.clipboard().text(), names)
     assert_array_equal(names["result"].tables["eigenvalues"]["eigenvalue"], athletes.eigenvalues)
+
+
+def test_the_language_changes_without_losing_work_and_exports_may_differ(athletes, tmp_path):
+    athletes.column_menu("100m", "Ignored")
+    athletes.type(athletes.window.toolbar.search, "Casarsa")
+    before = athletes.eigenvalues
+    athletes.menu("View", "Language", "Français")
+    athletes.settle()
+    window = athletes.window
+    assert window.isVisible() and window.isWindowModified() and window.toolbar.method.currentText() == "ACP normée"
+    assert athletes.selected == {"Casarsa"} and athletes.shown_column(athletes.tables.data, 1)[0] == "11,04"
+    assert_array_equal(athletes.eigenvalues, before)
+    athletes.menu("Fichier", "Exporter", "Langue des exports", "English")
+    athletes.command("figures")
+    athletes.choose(athletes.dialog.format, "Dessin SVG")
+    athletes.answer("Enregistrer…")
+    assert "Annuler" in [button.text().replace("&", "") for button in athletes.dialog.findChildren(QAbstractButton)]
+    athletes.choose_file(tmp_path / "a.svg")
+    assert "Individuals (Normed PCA)" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+    athletes.command("undo")
+    assert len(athletes.eigenvalues) == 10 and not window.isWindowModified()

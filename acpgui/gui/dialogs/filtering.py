@@ -28,19 +28,20 @@ class FilterDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, tr("Filter rows by category"))
         self._document = document
-        self.column = combo_box(tr("Category"), 24)
+        self.column = combo_box(tr("Variable"), 24)
         self.levels = QListWidget()
+        self.levels.setAccessibleName(tr("Keep active"))
         self.others = combo_box(tr("The other rows become"))
         fill_combo_box(self.column, categories(document), categories(document)[0][0])
         roles = [(int(role), ROW_ROLE_TITLES[role]) for role in (RowRole.EXCLUDED, RowRole.SUPPLEMENTARY)]
         fill_combo_box(self.others, roles, RowRole.EXCLUDED)
         shortcuts = QHBoxLayout()
-        for title, state in ((tr("All"), Qt.CheckState.Checked), (tr("None"), Qt.CheckState.Unchecked)):
+        for title, state in ((tr("Tick all"), Qt.CheckState.Checked), (tr("Untick all"), Qt.CheckState.Unchecked)):
             button = QPushButton(title, autoDefault=False)
             button.clicked.connect(partial(self._check_all, state))
             shortcuts.addWidget(button)
         form = QFormLayout(self)
-        form.addRow(tr("Category"), self.column)
+        form.addRow(tr("Variable"), self.column)
         form.addRow(tr("Keep active"), self.levels)
         form.addRow("", shortcuts)
         form.addRow(tr("The other rows become"), self.others)
@@ -62,9 +63,8 @@ class FilterDialog(Dialog):
         active = np.bincount(column.values + 1, project.analysis.row_roles == RowRole.ACTIVE)
         self.levels.clear()
         for slot in np.flatnonzero(counts).tolist():
-            item = QListWidgetItem(
-                f"{column.levels[slot - 1] if slot else tr('(missing)')}  ({counts[slot]})", self.levels
-            )
+            level = column.levels[slot - 1] if slot else tr("(missing)")
+            item = QListWidgetItem(f"{level}  ({counts[slot]})", self.levels)
             item.setData(_CODE, slot - 1)
             item.setCheckState(Qt.CheckState.Checked if active[slot] else Qt.CheckState.Unchecked)
 

@@ -83,7 +83,7 @@ def ask_table_file(
     dialog = _file_dialog(parent, title, folder, chosen)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     tables = "*.xlsx *.xlsm *.xls *.xlsb *.ods *.csv *.tsv *.txt *.dat *.sav *.zsav"
-    wanted = f"{tr('Tables and projects')} (*.acp {tables})" if projects else f"{tr('Tables')} ({tables})"
+    wanted = tr("Tables and projects") + f" (*.acp {tables})" if projects else tr("Tables") + f" ({tables})"
     dialog.setNameFilters([wanted, tr("All files") + " (*)"])
     dialog.open()
 
@@ -91,7 +91,7 @@ def ask_table_file(
 def ask_image_file(parent: QWidget, folder: Path, chosen: Callable[[Path], object]) -> None:
     dialog = _file_dialog(parent, tr("Open an image"), folder, chosen)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.setNameFilter(f"{tr('Images')} ({' '.join('*' + ending for ending in IMAGE_ENDINGS)})")
+    dialog.setNameFilter(tr("Images") + f" (*{' *'.join(IMAGE_ENDINGS)})")
     dialog.open()
 
 

@@ -19,7 +19,7 @@ from acpgui.project import edits
 
 class MissingValuesDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document, positions: Sequence[int]) -> None:
-        super().__init__(parent, tr("Missing values"))
+        super().__init__(parent, tr("Declare missing values"))
         self._document, columns = document, document.project.dataset.columns
         numeric = [position for position, column in enumerate(columns) if column.kind is Kind.NUMERIC]
         self._scopes = [positions, numeric] if positions else [numeric]
@@ -55,5 +55,5 @@ class MissingValuesDialog(Dialog):
             return
         columns = self._scopes[self.scope.currentIndex()]
         change = partial(edits.recode, columns=columns, missing_codes=codes, blanks_are_zero=self.zero.isChecked())
-        self._document.edit(Message("Missing values"), change)
+        self._document.edit(Message("Declare missing values"), change)
         super().accept()
