@@ -14,7 +14,7 @@ from numpy.testing import assert_array_equal
 
 import acpgui
 from acpgui import exports, methods
-from acpgui.files.excel import sheets
+from acpgui.files.excel import sheets, write_scored_data
 from acpgui.model.dataset import Rows
 from acpgui.model.examples import EXAMPLES
 from acpgui.model.progress import Cancelled
@@ -45,6 +45,7 @@ def test_the_workbook_holds_every_table_exactly(tmp_path):
         rows = [row for row in sheet.iter_rows(min_row=2, values_only=True) if row[0] != "CLAY" or row[-1] is not None]
         assert [row[0] for row in rows] == list(frame.index) and sheet.freeze_panes == "B2"
         assert_array_equal(np.array([row[-frame.shape[1] :] for row in rows], dtype=float).reshape(frame.shape), frame)
+    assert [cell.number_format for cell in book["Individuals coordinates"][2]][1:3] == ["General", "0.000"]
     assert [cell.value for cell in book["Individuals coordinates"][3]] == ["CLAY", 3, *[None] * 5]
 
 
@@ -60,6 +61,23 @@ def test_users_text_stays_text(tmp_path, cli):
     assert set(formulas) == {("Scoring", "=IF(")}
     with (tmp_path / "row_cos2.csv").open(encoding="utf-8-sig") as stream:
         assert [row[0] for row in csv.reader(stream)][1:] == ["'=1+1", "#N/A x", "<b>x</b>", "007", "'@sum", "'+33 1"]
+
+
+def test_streamed_rows_keep_every_digit_and_sign(tmp_path):
+    names = ["a & b", "<x>", "]]>", "=1+1", "_x0041_", "é😀", "x" * 40_000, *(f"n{row}" for row in range(9000))]
+    generator = np.random.default_rng(0)
+    values = generator.normal(size=(len(names), 3)) * 10.0 ** generator.integers(-30, 30, (len(names), 3))
+    result = acpgui.analyse(pd.DataFrame(values, index=names))
+    result.dataset.columns[0].levels[-2:] = " padded\r", "bell\a"
+    write_scored_data(tmp_path / "out.xlsx", result)
+    label = result.dataset.columns[0]
+    expected = [label.text(row)[:32_767].replace("\a", "\ufffd") for row in range(len(names))]
+    read = {engine: pd.read_excel(tmp_path / "out.xlsx", engine=engine) for engine in ("calamine", "openpyxl")}
+    assert list(read["calamine"].iloc[:, 0]) == expected
+    # openpyxl leaves Excel's escapes as they are.
+    assert [name.replace("_x005F", "") for name in read["openpyxl"].iloc[:, 0]] == expected
+    for frame in read.values():
+        assert_array_equal(frame.iloc[:, 1:4].astype(float), values)
 
 
 def test_a_table_longer_than_a_sheet_continues(tmp_path, iris, monkeypatch):

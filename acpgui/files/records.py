@@ -1,5 +1,6 @@
 """A table as lines of cells, the same for every kind of export."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,12 +13,17 @@ from acpgui.model.vocabulary import ROW_ROLE_TITLES, Kind, RowRole
 from acpgui.stats.arrays import Integers
 
 Cell = str | float | None
-_RUN = 2000
+_RUN_CELLS = 20_000
+
+
+def run_length(width: int) -> int:
+    """How many lines to handle at once, few enough to keep the window responsive."""
+    return max(_RUN_CELLS // max(width, 1), 1)
 
 
 def data_cell(column: Column, row: int) -> Cell:
-    if column.kind is Kind.NUMERIC and not np.isnan(value := column.values[row]):
-        return int(value) if value.is_integer() and abs(value) < 1e15 else float(value)
+    if column.kind is Kind.NUMERIC and not math.isnan(value := column.values.item(row)):
+        return int(value) if value.is_integer() and abs(value) < 1e15 else value
     return column.text(row) or None
 
 
@@ -108,11 +114,12 @@ class Records:
             spread = np.full((len(dataset), values.shape[1]), np.nan)
             spread[rows] = values
             values, rows, names = spread, np.arange(len(dataset)), iter(self.result.analysis.row_names(dataset))
-        for start in range(0, len(values), _RUN):
-            run = values[start : start + _RUN]
+        length = run_length(values.shape[1])
+        for start in range(0, len(values), length):
+            run = values[start : start + length]
             lines = np.where(np.isfinite(run), run.astype(object), np.array(None)).tolist()
             if self._numbered and rows is not None:
-                numbers = dataset.source_rows[rows[start : start + _RUN]].tolist()
+                numbers = dataset.source_rows[rows[start : start + length]].tolist()
                 lines = [[number or None, *line] for number, line in zip(numbers, lines, strict=True)]
             for line in lines:
                 yield [next(names), *line]

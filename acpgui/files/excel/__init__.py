@@ -3,10 +3,8 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
 from openpyxl.drawing.image import Image
 from openpyxl.worksheet.pagebreak import Break
 
@@ -67,18 +65,15 @@ def write_workbook(
         ]
         if charts := add_charts(book, result, {picture.figure.key: picture.figure for picture in pictures}):
             contents.append((charts, tr("Charts that can be edited in the spreadsheet.")))
-        shares = np.cumsum([0, *(len(records) * len(records.header) for *_, records in tables)])
-        for (title, explanation, records), (start, stop) in zip(
-            tables, pairwise(0.9 * shares / shares[-1]), strict=True
-        ):
-            titles = book.table(title, records, stage(tick, start, stop))
+        for rank, (title, explanation, records) in enumerate(tables):
+            tick(0.1 * rank / len(tables))
+            titles = book.table(title, records)
             contents.append((titles[0], explanation))
             contents += [(title, tr("Continued, because the table is longer than a sheet.")) for title in titles[1:]]
         if scoring := add_scoring(book, result):
             contents.append((scoring, tr("Formulas that place new rows on the axes.")))
         _fill_summary(summary, result, contents)
-        book.save(stream)
-        tick(1)
+        book.save(stream, stage(tick, 0.1, 1))
 
 
 def write_scored_data(path: Path, result: Result, tick: Tick = no_tick) -> None:
@@ -91,9 +86,8 @@ def write_scored_data(path: Path, result: Result, tick: Tick = no_tick) -> None:
             Message("A sheet holds at most {limit:,} columns. Export this table as CSV.", limit=MOST_COLUMNS)
         )
     with replacing(path, result.dataset.source) as stream, Book() as book:
-        book.table(tr("Data with scores"), records, stage(tick, 0, 0.9))
-        book.save(stream)
-        tick(1)
+        book.table(tr("Data with scores"), records)
+        book.save(stream, tick)
 
 
 def _add_commentary(book: Book, commentary: Sequence[tuple[Text, Sequence[Text]]]) -> str:

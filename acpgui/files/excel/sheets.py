@@ -12,14 +12,14 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.hyperlink import Hyperlink
+from openpyxl.writer.excel import ExcelWriter
 
+from acpgui.files.excel.rows import Archive, Body, storable
 from acpgui.files.records import Cell, DataRecords, Records
-from acpgui.model.dataset import writable
 from acpgui.stats.arrays import Tick
 
 MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
 _LONGEST_TITLE = 31
-_LONGEST_TEXT = 32_767
 _NOT_IN_TITLES = re.compile(r"[\\/*?:\[\]']")
 _BLUE = "1F4E79"
 _FONT = "Calibri"
@@ -36,10 +36,16 @@ class Page:
         return str(self.sheet.title)
 
     def cell(self, value: Cell = None, **style: Any) -> Any:
-        cell = WriteOnlyCell(self.sheet)
+        cell: Any = WriteOnlyCell(self.sheet)
         for name, setting in style.items():
             setattr(cell, name, setting)
-        return fill(cell, value)
+        if isinstance(value, str):
+            # Given as a value, "=1+1" would become a formula, and "#N/A" an error.
+            cell._value, cell.data_type = storable(value), "s"
+        elif value is not None:
+            # openpyxl rounds a float to 16 digits, and it takes 17 to get the same number back.
+            cell._value, cell.data_type = str(value), "n"
+        return cell
 
     def append(self, cells: Sequence[Any], height: float | None = None) -> None:
         self.rows += 1
@@ -70,22 +76,11 @@ class Page:
         self.append([first, self.cell(text, alignment=wrapped)], height=min(15 * max(lines, 1) + 1, 400))
 
 
-def fill(cell: Any, value: Cell) -> Any:
-    if isinstance(value, str):
-        cell.value = writable(value)[:_LONGEST_TEXT]
-        cell.data_type = "s"  # openpyxl would make a formula of "=1+1", and an error of "#N/A"
-    elif isinstance(value, float):
-        # openpyxl rounds a float to 16 digits, and it takes 17 to get the same number back.
-        cell._value, cell.data_type = repr(value), "n"
-    else:
-        cell.value = value
-    return cell
-
-
 class Book:
     def __init__(self) -> None:
         self._book = Workbook(write_only=True)
         self._book.properties.creator = "acpgui"
+        self._bodies: list[Body] = []
 
     def __enter__(self) -> Self:
         return self
@@ -95,10 +90,13 @@ class Book:
         for sheet in self._book.worksheets if error_type else ():
             with suppress(Exception):
                 sheet.close()
+            with suppress(Exception):
                 sheet._writer.cleanup()  # type: ignore[attr-defined]
 
-    def save(self, stream: BinaryIO) -> None:
-        self._book.save(stream)
+    def save(self, stream: BinaryIO, tick: Tick) -> None:
+        with Archive(stream, self._bodies, tick) as archive:
+            ExcelWriter(self._book, archive).write_data()
+        tick(1)
 
     def page(self, title: str, widths: Sequence[float], grid: bool = True, part: int = 1) -> Page:
         suffix = f" ({part})" if part > 1 else ""
@@ -108,30 +106,23 @@ class Book:
         sheet.page_setup.fitToHeight = 0
         return Page(sheet, widths)
 
-    def table(self, title: str, records: Records | DataRecords, tick: Tick) -> list[str]:
-        """Writes a table on as many sheets as it needs, and returns their titles."""
+    def table(self, title: str, records: Records | DataRecords) -> list[str]:
+        """Gives a table as many sheets as it needs, and returns their titles. Its rows are written on saving."""
         header, lines, titles = records.header, iter(records), list[str]()
         first = list(islice(lines, 200))
-        specs = records.formats
-        widths = [
-            min(60, 3 + max(8, len(heading), *(_shown_length(line[at], specs[at]) for line in first)))
-            for at, heading in enumerate(header)
+        formats = list(map(_number_format, records.formats, records.faint))
+        lengths = [
+            max((_shown_length(line[at], spec) for line in first), default=0) for at, spec in enumerate(records.formats)
         ]
+        widths = [min(60, 3 + max(8, len(heading), length)) for heading, length in zip(header, lengths, strict=True)]
         lines, count, per_sheet = chain(first, lines), len(records), MOST_ROWS - 1
         for start in range(0, max(count, 1), per_sheet):
             page = self.page(title, widths, part=len(titles) + 1)
             titles.append(page.title)
             page.sheet.freeze_panes = "B2"
             page.header(header)
-            cells = [
-                page.cell(number_format=_number_format(*each)) for each in zip(specs, records.faint, strict=True)
-            ]  # reused on every line
-            for done, line in enumerate(islice(lines, per_sheet), start):
-                if done % 500 == 0:
-                    tick(done / count)
-                page.sheet.append(
-                    [None if value is None else fill(cell, value) for cell, value in zip(cells, line, strict=True)]
-                )
+            styles = [page.cell(number_format=each).style_id for each in formats]
+            self._bodies.append(Body(page.sheet, lines, min(per_sheet, count - start), styles, sum(lengths)))
         return titles
 
 
