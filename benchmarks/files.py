@@ -11,7 +11,7 @@ import pandas as pd
 from analysis import agree
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
-from timing import best_times, report, survey_table
+from timing import best_times, in_r, report, survey_table
 
 import acpgui
 from acpgui import exports
@@ -45,6 +45,15 @@ def workbook_to_result(folder: Path, rows: int) -> None:
         "pandas (openpyxl) + scikit-learn",
         best_times(partial(peer, "openpyxl"), rounds=1)[0][0],
     )
+    in_r_time, first = in_r(
+        pd.DataFrame({"unused": [0]}),
+        f"PCA(Filter(is.numeric, as.data.frame(read_excel('{path.as_posix()}'))), graph=FALSE)$ind$coord[1, 1]",
+        "readxl",
+        "FactoMineR",
+    )
+    if first is not None:
+        np.testing.assert_allclose(abs(found[0, 0]), abs(first), rtol=1e-5)
+        report(f"{size} to PCA", mine, "readxl + FactoMineR", in_r_time)
     commands = (["-m", "acpgui", "pca"], ["-c", PEER_SCRIPT])
     (mine, _), (theirs, _) = best_times(
         *(

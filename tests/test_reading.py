@@ -386,7 +386,7 @@ def test_a_stray_far_cell_is_explained(tmp_path):
 
 
 def test_a_file_past_the_limits_is_refused_before_it_is_parsed(monkeypatch):
-    monkeypatch.setattr(text, "_in_parallel", lambda *_: pytest.fail("parsed"))
+    monkeypatch.setattr(text, "in_parallel", lambda *_: pytest.fail("parsed"))
     with pytest.raises(acpgui.InputError, match="10,000,000 rows"):
         read_text("a,b\n" + "1,2\n" * (limits.MOST_ROWS + 2))
     with pytest.raises(acpgui.InputError, match="100,000 columns"):

@@ -60,7 +60,7 @@ class _Reader:
                 origin.open("rb") if isinstance(origin, Path) else io.BytesIO(origin.encode(errors="replace")) as stream
             ):
                 if is_spss(stream):
-                    return read_spss(stream, self.source)
+                    return read_spss(stream, self.source, self._loading)
                 return self._workbook(stream) if is_workbook(stream) else self._text(stream)
         except InputError as error:
             cause = error.message

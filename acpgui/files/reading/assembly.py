@@ -1,15 +1,15 @@
 """From a grid of cells to a dataset, whatever the format was."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from acpgui.files.reading import limits
 from acpgui.files.reading.body import Census, individual_rows
 from acpgui.files.reading.cells import Cells, sort_cells
-from acpgui.files.reading.columns import build_column, holds_numbers
+from acpgui.files.reading.columns import typed_column
 from acpgui.files.reading.decimals import settle_decimals
 from acpgui.files.reading.grid import Grid, NoTableError
 from acpgui.files.reading.header import combine, distinct_names, main_row, start_of_twin
@@ -17,15 +17,25 @@ from acpgui.files.reading.layout import Layout, cell_text, find_layout
 from acpgui.files.reading.ragged import header_is_one_short, misaligned_rows
 from acpgui.files.reading.roles import suggest_roles
 from acpgui.files.reading.totals import total_rows
-from acpgui.model.dataset import Dataset
+from acpgui.model.dataset import Column, Dataset
 from acpgui.model.messages import Joined, Message, Plural, listing, names, quoted
 from acpgui.model.notices import Notice, Remedy, Retype
 from acpgui.model.progress import stage
 from acpgui.model.source import Reading, Source, column_letters
 from acpgui.model.vocabulary import Kind, Role
-from acpgui.stats.arrays import Mask, Tick
+from acpgui.stats.arrays import Integers, Mask, Tick
 
+_NO_DATA = Message("It has a header but no rows of data.")
 _PARAMETER_ROW = re.compile(r"(?:coeff?(?:icient)?|bar[èe]me|pond[ée]ration|weight|lo[dq])s?\.?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Header:
+    lines: list[list[str]]
+    names: list[str]  # the line that gives the names
+    row: int  # its number in the source; 0 when there is no header
+    fields: int | None  # how many it has
+    headings: list[str]  # one for each column, blank where it has none
 
 
 # Guesses are made on whatever the cells hold, and an overflow only makes one of them fail.
@@ -33,88 +43,51 @@ _PARAMETER_ROW = re.compile(r"(?:coeff?(?:icient)?|bar[èe]me|pond[ée]ration|we
 def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
     asked = source.asked
     grid, layout = _locate(grid, asked)
-    header = [list(map(cell_text, row)) for row in grid.rows(layout.header.start, layout.header.stop).cells()]
-    names_at = main_row(header) if header else 0
-    name_row = layout.header.start + names_at if header else None
-    header_row = 0 if name_row is None else int(grid.row_numbers[name_row])
-    notices = [*grid.notices, *_layout_notices(grid, layout, header_row, asked)]
-
+    header = _read_header(grid, layout)
     body = grid.rows(layout.first_data_row, len(grid))
-    _require(len(body) > 0, Message("It has a header but no rows of data."), grid)
+    _require(len(body) > 0, _NO_DATA, grid)
     columns = _sorted_columns(body, stage(tick, 0, 0.7))
     census = Census(columns, body.row_numbers)
-    keep, skipped = individual_rows(census, header, whole=asked.range is not None and asked.range[-1].isdigit())
-    _require(keep.any(), Message("It has a header but no rows of data."), grid)
-    headings = combine(header) if header else [""] * grid.width
-    shifted = grid.found.separator is not None and len(header) == 1 and header_is_one_short(headings, columns)
-    # A header line that ends in a separator may instead leave its last column unnamed.
-    unsure = shifted and grid.field_counts[layout.header.start] >= body.field_counts[0]
-    if shifted := shifted and not (unsure and asked.header_row):
-        headings = ["", *headings[:-1]]
-        remedy = Remedy(Message("Keep the names in place"), replace(asked, header_row=header_row)) if unsure else None
-        message = Message("The header is one name short, so the first column was taken as the row names.")
-        notices.append(Notice(message, remedy, warning=bool(unsure)))
-    if header and not asked.transpose and (twin := start_of_twin(header[names_at])) is not None:
-        left, right = (column_letters(int(number)) for number in grid.column_numbers[[0, twin - 1]])
-        remedy = Remedy(Message("Read the left one only"), replace(asked, range=f"{left}:{right}"))
-        notices.append(
-            Notice(Message("Two tables seem to stand side by side, and were read as one."), remedy, warning=True)
-        )
-    titles, repeated = distinct_names(headings, grid.column_numbers.tolist())
-    numeric = {id(cells) for cells in census.numeric}
-    named = [
-        (title, cells) for title, cells in zip(titles, columns, strict=True) if cells.marks or id(cells) in numeric
-    ]
-    # Totals are checked on the numbers, so the decimal mark is settled first.
-    decimal, doubts = settle_decimals(named, grid.found.separator, asked)
-    notices += [*skipped, *repeated, *doubts, *_set_totals_aside(census, keep, asked)]
+    keep, skipped = individual_rows(census, header.lines, whole=asked.range is not None and asked.range[-1].isdigit())
+    _require(keep.any(), _NO_DATA, grid)
 
-    kept = np.flatnonzero(keep)
-    rows = slice(kept[0], kept[-1] + 1) if kept[-1] - kept[0] < len(kept) else kept
-    columns, row_numbers = [cells.take(rows) for cells in columns], body.row_numbers[rows]
-    header_count = None if name_row is None else int(grid.field_counts[name_row]) + shifted
-    suspects, ragged = misaligned_rows(
-        body.field_counts[rows], header_count, columns, row_numbers, grid.found.separator
-    )
-    first_name = columns[0].text(0)
-    if header and _PARAMETER_ROW.fullmatch(first_name):
-        suspects = (0, *suspects)
-        ragged.append(
-            Notice(
-                Message("The row {name} describes the columns, so it is excluded.", name=quoted(first_name)),
-                warning=True,
-            )
-        )
-    used = [position for position, cells in enumerate(columns) if not cells.is_blank()]
-    if empty := [headings[position] for position in sorted({*range(grid.width)} - {*used}) if headings[position]]:
-        notices.append(Notice(Message("Empty columns were left out: {columns}.", columns=names(empty))))
+    header, shifted = _align_header(header, body, columns, asked)
+    titles, repeated = distinct_names(header.headings, grid.column_numbers.tolist())
+    notices = [*grid.notices, *_layout_notices(grid, layout, header.row, asked), *shifted]
+    notices += [*_twin_notices(grid, header, asked), *skipped, *repeated]
+    # Totals are checked on the numbers, so the decimal mark is settled first.
+    decimal, doubts = settle_decimals(_with_numbers(titles, census), grid.found.separator, asked)
+    notices += [*doubts, *_set_totals_aside(census, keep, asked)]
+
+    rows = _kept_rows(keep)
+    columns = [cells.take(rows) for cells in columns]
+    suspects, uneven = _suspect_rows(body, rows, header, columns)
+    used, empty = _used_columns(columns, header)
     _require(len(used) >= 2, Message("It holds a single column, and a table needs at least two."), grid)
 
-    found = replace(grid.found, header_row=header_row, decimal=decimal, range=asked.range, transpose=asked.transpose)
+    found = replace(grid.found, header_row=header.row, decimal=decimal, range=asked.range, transpose=asked.transpose)
     dataset = build_dataset(
-        [(titles[at], columns[at], int(grid.column_numbers[at])) for at in used],
-        [not headings[at] for at in used],
+        [typed_column(titles[at], columns[at], asked.kinds, int(grid.column_numbers[at])) for at in used],
+        {position: columns[at] for position, at in enumerate(used)},
+        [not header.headings[at] for at in used],
         replace(source, found=found),
     )
-    return replace(
-        dataset, source_rows=row_numbers, suspect_rows=suspects, notices=(*notices, *ragged, *dataset.notices)
-    )
+    notices += [*empty, *uneven, *dataset.notices]
+    return replace(dataset, source_rows=body.row_numbers[rows], suspect_rows=suspects, notices=tuple(notices))
 
 
 @np.errstate(all="ignore")
-def build_dataset(named: Sequence[tuple[str, Cells, int]], unnamed: Sequence[bool], source: Source) -> Dataset:
-    """Gives each column its kind and its role. Each comes with its name and its number in the source."""
-    kinds = source.asked.kinds
-    columns = [
-        build_column(name, cells, kinds.get(name, Kind.NUMERIC if holds_numbers(cells) else None), number)
-        for name, cells, number in named
-    ]
+def build_dataset(
+    columns: Sequence[Column], cells: Mapping[int, Cells], unnamed: Sequence[bool], source: Source
+) -> Dataset:
+    """Gives each column its role. `cells` holds, by position, those of the columns that may have held text."""
     roles, notices = suggest_roles(columns, unnamed)
     mixed = tuple(
-        position
-        for position, (name, cells, _) in enumerate(named)
-        if columns[position].kind is not Kind.NUMERIC and roles[position] is not Role.LABEL and name not in kinds
-        if cells.words().any() and np.count_nonzero(~np.isnan(cells.numbers)) >= 0.3 * np.count_nonzero(cells.filled())
+        at
+        for at, each in cells.items()
+        if columns[at].kind is not Kind.NUMERIC and roles[at] is not Role.LABEL
+        if columns[at].name not in source.asked.kinds
+        if each.words().any() and np.count_nonzero(~np.isnan(each.numbers)) >= 0.3 * np.count_nonzero(each.filled())
     )
     if mixed:
         message = Message(
@@ -122,11 +95,75 @@ def build_dataset(named: Sequence[tuple[str, Cells, int]], unnamed: Sequence[boo
             columns=names(columns[at].name for at in mixed),
         )
         notices.append(Notice(message, Remedy(Message("Read as numbers"), Retype(mixed, Kind.NUMERIC)), warning=True))
-    measured = [f"{name} ({cells.unit})" for name, cells, _ in named if cells.unit and cells.unit[-1].isalpha()]
-    if measured:
+    if measured := [f"{columns[at].name} ({each.unit})" for at, each in cells.items() if each.unit[-1:].isalpha()]:
         notices.append(Notice(Message("Units typed in the cells were dropped: {columns}.", columns=names(measured))))
     rows = np.zeros(len(columns[0].values), dtype=np.int32)
     return Dataset(tuple(columns), rows, source, roles, notices=tuple(notices))
+
+
+def _read_header(grid: Grid, layout: Layout) -> _Header:
+    if not layout.header:
+        return _Header([], [], 0, None, [""] * grid.width)
+    lines = [list(map(cell_text, row)) for row in grid.rows(layout.header.start, layout.header.stop).cells()]
+    main = main_row(lines)
+    row = layout.header[main]
+    return _Header(lines, lines[main], int(grid.row_numbers[row]), int(grid.field_counts[row]), combine(lines))
+
+
+def _align_header(header: _Header, body: Grid, columns: list[Cells], asked: Reading) -> tuple[_Header, list[Notice]]:
+    """Moves the names one column to the right when the first column has none."""
+    if body.found.separator is None or len(header.lines) != 1 or not header_is_one_short(header.headings, columns):
+        return header, []
+    assert header.fields is not None
+    # A header line that ends in a separator may instead leave its last column unnamed.
+    unsure = bool(header.fields >= body.field_counts[0])
+    if unsure and asked.header_row:
+        return header, []
+    remedy = Remedy(Message("Keep the names in place"), replace(asked, header_row=header.row)) if unsure else None
+    message = Message("The header is one name short, so the first column was taken as the row names.")
+    shifted = replace(header, fields=header.fields + 1, headings=["", *header.headings[:-1]])
+    return shifted, [Notice(message, remedy, warning=unsure)]
+
+
+def _twin_notices(grid: Grid, header: _Header, asked: Reading) -> list[Notice]:
+    if asked.transpose or (twin := start_of_twin(header.names)) is None:
+        return []
+    left, right = (column_letters(int(number)) for number in grid.column_numbers[[0, twin - 1]])
+    remedy = Remedy(Message("Read the left one only"), replace(asked, range=f"{left}:{right}"))
+    return [Notice(Message("Two tables seem to stand side by side, and were read as one."), remedy, warning=True)]
+
+
+def _with_numbers(titles: Sequence[str], census: Census) -> list[tuple[str, Cells]]:
+    numeric = set(census.numeric)
+    return [
+        (title, cells) for title, cells in zip(titles, census.columns, strict=True) if cells.marks or cells in numeric
+    ]
+
+
+def _kept_rows(keep: Mask) -> slice | Integers:
+    """A slice if it can be, which copies nothing."""
+    kept = np.flatnonzero(keep)
+    return slice(kept[0], kept[-1] + 1) if kept[-1] - kept[0] < len(kept) else kept
+
+
+def _suspect_rows(
+    body: Grid, rows: slice | Integers, header: _Header, columns: list[Cells]
+) -> tuple[tuple[int, ...], list[Notice]]:
+    """The rows that start excluded."""
+    suspects, notices = misaligned_rows(
+        body.field_counts[rows], header.fields, columns, body.row_numbers[rows], body.found.separator
+    )
+    if header.lines and _PARAMETER_ROW.fullmatch(name := columns[0].text(0)):
+        message = Message("The row {name} describes the columns, so it is excluded.", name=quoted(name))
+        return (0, *suspects), [*notices, Notice(message, warning=True)]
+    return suspects, notices
+
+
+def _used_columns(columns: list[Cells], header: _Header) -> tuple[list[int], list[Notice]]:
+    blank = [cells.is_blank() for cells in columns]
+    empty = [heading for heading, is_blank in zip(header.headings, blank, strict=True) if is_blank and heading]
+    notices = [Notice(Message("Empty columns were left out: {columns}.", columns=names(empty)))] if empty else []
+    return [position for position, is_blank in enumerate(blank) if not is_blank], notices
 
 
 def _sorted_columns(body: Grid, tick: Tick) -> list[Cells]:

@@ -1,6 +1,7 @@
 """Decides what kind of column some cells make, and builds it."""
 
 import re
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ _SORTED_LEVELS = 200_000
 _PADDED_CODE = re.compile(r"0[0-9]+")
 
 
-def holds_numbers(cells: Cells) -> bool:
+def _holds_numbers(cells: Cells) -> bool:
     """Whether the words among the cells are few enough to be slips."""
     if cells.codes is None:
         return True
@@ -34,6 +35,11 @@ def holds_numbers(cells: Cells) -> bool:
     padded = any(map(_PADDED_CODE.fullmatch, spelt)) and len({len(text) for text in spelt}) == 1
     coded = all(text.isdigit() for text in spelt) and (padded or any(len(text) > 17 for text in spelt))
     return (numbers > words or not words) and not (coded and len(spelt[0]) > 2)
+
+
+def typed_column(name: str, cells: Cells, kinds: Mapping[str, Kind], source_number: int = 0) -> Column:
+    """A column of the kind asked for under its name, or else of the kind that its cells suggest."""
+    return build_column(name, cells, kinds.get(name, Kind.NUMERIC if _holds_numbers(cells) else None), source_number)
 
 
 def build_column(name: str, cells: Cells, kind: Kind | None, source_number: int = 0) -> Column:
@@ -70,7 +76,7 @@ def cells_of(column: Column) -> Cells:
 
 
 def _levels(cells: Cells, distinct: bool) -> tuple[Integers, Objects]:
-    """The texts that are met, in natural order, and each cell's position among them."""
+    """The texts that are met, in natural order if they may be categories, and each cell's position among them."""
     codes = np.full(len(cells.numbers), -1, dtype=np.int32) if cells.codes is None else cells.codes
     texts = cells.texts
     if (bare := (codes < 0) & ~np.isnan(cells.numbers)).any():
@@ -84,9 +90,10 @@ def _levels(cells: Cells, distinct: bool) -> tuple[Integers, Objects]:
     gaps = GAPS_AMONG_WORDS
     if "NA" in (met := texts[used]) and _are_two_letter_codes(met):
         gaps = gaps - {"NA"}  # Namibia, North America
-    used[used] = [text not in gaps for text in met]
+    if not gaps.isdisjoint(met):
+        used[used] = [text not in gaps for text in met]
     positions, levels = pd.factorize(texts[used])
-    if len(levels) <= MOST_LEVELS:
+    if len(levels) <= (MOST_LEVELS if distinct else _USUAL_LEVELS):
         order = np.array(sorted(range(len(levels)), key=lambda at: natural_key(str(levels[at]))), dtype=np.intp)
         positions, levels = np.argsort(order)[positions], levels[order]
     recoded = np.full(len(texts) + 1, -1, dtype=np.int32)

@@ -1,5 +1,6 @@
 """A dataset from a pandas DataFrame. Its float columns are used in place."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +9,11 @@ import pandas as pd
 
 from acpgui.files.reading.assembly import build_dataset
 from acpgui.files.reading.cells import Cells, sort_cells
+from acpgui.files.reading.columns import typed_column
 from acpgui.files.reading.decimals import settle_decimals
 from acpgui.files.reading.header import distinct_names
-from acpgui.files.reading.workbook import plain_cell
-from acpgui.model.dataset import Dataset, tidy
+from acpgui.files.reading.sheet_cells import plain_cell
+from acpgui.model.dataset import Column, Dataset, tidy
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message
 from acpgui.model.source import Reading, Source
@@ -22,40 +24,55 @@ def from_frame(frame: pd.DataFrame) -> Dataset:
     """An index other than the default one becomes the label column."""
     if frame.empty:
         raise InputError(Message("The table is empty."))
-    headings = [tidy(" ".join(map(str, name)) if isinstance(name, tuple) else str(name)) for name in frame.columns]
-    dtypes = list(frame.dtypes)
-    if all(dtype == np.float64 for dtype in set(dtypes)):
-        # One array, without pandas's cost for each column.
-        table = frame.to_numpy().T
-        with np.errstate(over="ignore", invalid="ignore"):
-            complete = np.isfinite(np.einsum("ij->i", table)).tolist()
-        columns = [
-            Cells(line, complete=True) if whole else sort_cells([line])
-            for line, whole in zip(table, complete, strict=True)
-        ]
-    else:
-        columns = [_cells(series) for _, series in frame.items()]
+    headings = [
+        tidy(" ".join(map(str, name)) if isinstance(name, tuple) else str(name)) for name in frame.columns.tolist()
+    ]
     labelled = not frame.index.equals(pd.RangeIndex(len(frame)))
     if labelled:
         headings.insert(0, tidy(str(frame.index.name or "(index)")))
-        columns.insert(0, _cells(frame.index.to_flat_index().to_series()))
-        dtypes.insert(0, None)
     titles, _ = distinct_names(headings, range(1, len(headings) + 1))
-    kinds = {
-        title: Kind.CATEGORICAL
-        for title, dtype in zip(titles, dtypes, strict=True)
-        if isinstance(dtype, pd.CategoricalDtype)
-    }
-    if labelled and columns[0].codes is not None:
-        kinds[titles[0]] = Kind.TEXT
-    named = list(zip(titles, columns, strict=True))
-    _, doubts = settle_decimals([(title, cells) for title, cells in named if cells.spellings], None, Reading())
-    source = Source("DataFrame", asked=Reading(kinds=kinds), index=frame.index if labelled else range(len(frame)))
-    dataset = build_dataset([(title, cells, 0) for title, cells in named], [False] * len(named), source)
-    roles = dataset.suggested_roles
+    built = _number_columns(frame, titles[labelled:])
+    series = {at + labelled: frame.iloc[:, at] for at, column in enumerate(built) if column is None}
+    kinds = {titles[at]: Kind.CATEGORICAL for at, each in series.items() if isinstance(each.dtype, pd.CategoricalDtype)}
+    cells = {at: _cells(each) for at, each in series.items()}
     if labelled:
-        roles = (Role.LABEL, *(Role.IGNORED if role is Role.LABEL else role for role in roles[1:]))
+        built.insert(0, None)
+        cells = {0: _cells(frame.index.to_flat_index().to_series()), **cells}
+        if cells[0].codes is not None:
+            kinds[titles[0]] = Kind.TEXT
+    _, doubts = settle_decimals([(titles[at], each) for at, each in cells.items() if each.spellings], None, Reading())
+    source = Source("DataFrame", asked=Reading(kinds=kinds), index=frame.index if labelled else range(len(frame)))
+    columns = [column or typed_column(titles[at], cells[at], kinds) for at, column in enumerate(built)]
+    dataset = build_dataset(columns, cells, [False] * len(columns), source)
+    roles, label = dataset.suggested_roles, Role.LABEL
+    if labelled:
+        roles = (label, *(Role.IGNORED if role is label else role for role in roles[1:]))
     return replace(dataset, suggested_roles=roles, notices=(*doubts, *dataset.notices))
+
+
+def _number_columns(frame: pd.DataFrame, titles: Sequence[str]) -> list[Column | None]:
+    """The columns that can be taken as one array, without pandas's cost for each; None for the others."""
+    columns: list[Column | None] = [None] * len(titles)
+    dtypes = frame.dtypes.tolist()
+    distinct = set(dtypes)
+    if all(dtype == np.float64 for dtype in distinct):
+        positions: Sequence[int] = range(len(dtypes))
+    elif len(dtypes) > len(frame):  # short columns are cheaper to copy than to take one by one
+        plain = {dtype for dtype in distinct if isinstance(dtype, np.dtype) and dtype.kind in "fiu"}
+        positions = [at for at, dtype in enumerate(dtypes) if dtype in plain]
+        frame = frame.iloc[:, positions]
+    else:
+        return columns
+    table, numeric = frame.to_numpy(float).T, Kind.NUMERIC
+    with np.errstate(over="ignore", invalid="ignore"):
+        finite = complete = np.isfinite(np.einsum("ij->i", table))
+    if not complete.all():
+        finite = ~(np.isinf(np.fmax.reduce(table, axis=1)) | np.isinf(np.fmin.reduce(table, axis=1)))
+    for at, line, is_complete, is_finite in zip(positions, table, complete.tolist(), finite.tolist(), strict=True):
+        if is_finite:
+            column = Column(titles[at], numeric, line)
+            columns[at] = column.known_complete() if is_complete else column
+    return columns
 
 
 def _cells(series: "pd.Series[Any]") -> Cells:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -33,15 +34,6 @@ class Block:
     row_numbers: Integers  # in the source, from 1
     columns: Sequence[Part]
     field_counts: Integers | None = None  # of each line of text, where they were counted
-
-    @classmethod
-    def of(cls, row_numbers: Sequence[int], rows: Sequence[list[Any]], count_fields: bool = False) -> "Block":
-        width = max(map(len, rows), default=0)
-        cells = np.empty((len(rows), width), dtype=object)
-        if rows:
-            cells[:] = [row if len(row) == width else row + [None] * (width - len(row)) for row in rows]
-        counts = np.array([len(row) for row in rows], dtype=np.int32) if count_fields else None
-        return cls(np.array(row_numbers, dtype=np.int32), list(cells.T), counts)
 
     def part(self, column: int) -> Part:
         return self.columns[column] if column < len(self.columns) else np.full(len(self.row_numbers), np.nan)
@@ -116,6 +108,13 @@ class Grid:
         )
         blocks = [Block(block.row_numbers, block.columns[columns]) for block in self.rows(first, last).blocks]
         return replace(self, blocks=blocks, column_numbers=self.column_numbers[columns])
+
+
+def cell_array(rows: Sequence[list[Any]]) -> Objects:
+    """The short rows are completed with None."""
+    width = max(map(len, rows), default=0)
+    padded = (row if len(row) == width else row + [None] * (width - len(row)) for row in rows)
+    return np.fromiter(chain.from_iterable(padded), object, len(rows) * width).reshape(len(rows), width)
 
 
 def column_number(letters: str) -> int:

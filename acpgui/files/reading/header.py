@@ -51,6 +51,8 @@ def start_of_twin(headings: Sequence[str]) -> int | None:
 def distinct_names(header: Sequence[str], column_numbers: Sequence[int]) -> tuple[list[str], list[Notice]]:
     """Names the blank columns by their letter, and numbers the repeated ones."""
     given = set(header)
+    if len(given) == len(header) and "" not in given:
+        return list(header), []
     result: dict[str, None] = {}
     copies: Counter[str] = Counter()
     for name, number in zip(header, column_numbers, strict=True):

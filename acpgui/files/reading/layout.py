@@ -35,10 +35,12 @@ class _Head:
         cells = grid.rows(0, int(np.clip(_HEAD_CELLS // grid.width, 60, 300))).cells()
         used = (column for column in range(grid.width) if any(cell not in (None, "") for cell in cells[:, column]))
         cells = cells[:, [column for column, _ in zip(used, range(_JUDGED_COLUMNS), strict=False)]]
-        self.texts: Objects = np.vectorize(cell_text, [object])(cells)
-        self.values: Floats = np.vectorize(_value, [float])(cells, self.texts)
-        self.filled = self.texts != ""
+        self.cells = cells
+        readings = [_read(cell) for cell in cells.ravel().tolist()]
+        self.values: Floats = np.array([value for value, _ in readings], dtype=float).reshape(cells.shape)
+        self.texts: Objects = np.array([text for _, text in readings], dtype=object).reshape(cells.shape)
         self.numbers = ~np.isnan(self.values)
+        self.filled = self.numbers | (self.texts != "")
         self.words = self.filled & ~self.numbers
         self.words[self.words] = [not _is_no_word(text) for text in self.texts[self.words]]
         self.row_numbers = grid.row_numbers[: len(cells)]
@@ -61,13 +63,14 @@ class _Head:
         return bool(self.row_numbers[row + 1] == self.row_numbers[row] + 1)
 
 
-def _value(cell: object, text: str) -> float:
-    if isinstance(cell, float | int):
-        return cell
-    if _BARE.fullmatch(text):
-        return float(text.replace(",", "."))
-    spelt = spell(text)
-    return spelt.value(".") if spelt else np.nan
+def _read(cell: float | str | None) -> tuple[float, str]:
+    """A cell's value, and its text unless it is a bare number."""
+    if not isinstance(cell, str):
+        return np.nan if cell is None else cell, ""
+    if _BARE.fullmatch(cell):
+        return float(cell.replace(",", ".")), ""
+    spelt = spell(text := tidy(cell))
+    return spelt.value(".") if spelt else np.nan, text
 
 
 def _is_no_word(text: str) -> bool:
@@ -165,7 +168,7 @@ def _with_rows_around(head: _Head, row: int, guessed: bool = False) -> Layout:
 
 def _numbers_the_columns(head: _Head, row: int) -> bool:
     """A row such as (1) (2) (3), as official tables have under their header."""
-    texts = head.texts[row, head.filled[row]].tolist()
+    texts = list(map(cell_text, head.cells[row, head.filled[row]]))
     counted = len(texts) >= 3 and [text.strip("()") for text in texts] == [
         str(number + 1) for number in range(len(texts))
     ]

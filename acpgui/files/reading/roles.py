@@ -33,19 +33,18 @@ _WORD_BREAK = re.compile(r"(?<=[a-zé])(?=[A-Z])|[\s_.\-]+")
 
 def suggest_roles(columns: Sequence[Column], unnamed: Sequence[bool]) -> tuple[tuple[Role, ...], list[Notice]]:
     """Names label the rows; identifiers, dates and totals stay out; text with few levels is a category."""
-    roles, identifiers = list[Role](), list[int]()
-    for position, column in enumerate(columns):
-        role = natural_role(column.kind)
-        if column.kind is not Kind.NUMERIC:
-            if len(column.levels) < 2:
-                role = Role.IGNORED
-        elif _is_identifier(column, position == 0, unnamed[position] and not all(unnamed[:2])):
-            role = Role.IGNORED
+    roles, identifiers = [Role.ACTIVE] * len(columns), list[int]()
+    numeric, headed = Kind.NUMERIC, not all(unnamed[:2])
+    for position, (column, blank) in enumerate(zip(columns, unnamed, strict=True)):
+        if column.kind is not numeric:
+            roles[position] = natural_role(column.kind) if len(column.levels) >= 2 else Role.IGNORED
+        elif _is_identifier(column, position == 0, blank and headed):
+            roles[position] = Role.IGNORED
             identifiers.append(position)
-        elif unnamed[position] and not all(unnamed[:2]) and column.missing > len(column.values) / 2:
-            role = Role.IGNORED  # jottings beside the table
-        roles.append(role)
-    label = _label(columns, identifiers)
+        elif blank and headed and column.missing > len(column.values) / 2:
+            roles[position] = Role.IGNORED  # jottings beside the table
+    worded = [position for position, column in enumerate(columns) if column.kind is not numeric]
+    label = _label(columns, worded, identifiers)
     if label is not None:
         roles[label] = Role.LABEL
     totals = [position for position in total_columns(columns) if roles[position] is Role.ACTIVE]
@@ -63,19 +62,14 @@ def suggest_roles(columns: Sequence[Column], unnamed: Sequence[bool]) -> tuple[t
         message = Message("Left out as a total or a mean of other columns: {columns}.", columns=listed(totals))
         remedy = Remedy(Message("Make supplementary"), Reassign(tuple(totals), Role.SUPPLEMENTARY))
         notices.append(Notice(message, remedy))
-    if doubtful := [
-        at
-        for at, role in enumerate(roles)
-        if role is Role.ACTIVE and len(columns) < 500 and is_named_total(columns[at].name)
-    ]:
+    searched = range(len(columns)) if len(columns) < 500 else ()
+    if doubtful := [at for at in searched if roles[at] is Role.ACTIVE and is_named_total(columns[at].name)]:
         message = Message(
             "Named like a total, but kept because it is no plain sum or mean: {columns}.", columns=listed(doubtful)
         )
         remedy = Remedy(Message("Make supplementary"), Reassign(tuple(doubtful), Role.SUPPLEMENTARY))
         notices.append(Notice(message, remedy, warning=True))
-    if words := [
-        at for at, role in enumerate(roles) if role is Role.IGNORED and columns[at].kind in (Kind.TEXT, Kind.DATE)
-    ]:
+    if words := [at for at in worded if roles[at] is Role.IGNORED and columns[at].kind in (Kind.TEXT, Kind.DATE)]:
         notices.append(Notice(Message("Left out as text, dates or times: {columns}.", columns=listed(words))))
     return tuple(roles), notices
 
@@ -106,15 +100,15 @@ def _date_parts(values: Floats) -> list[tuple[Floats, int, int]]:
     return [(values // 10_000, 1900, 2100), (values // 100 % 100, 1, 12), (values % 100, 1, 31)]
 
 
-def _label(columns: Sequence[Column], identifiers: Sequence[int]) -> int | None:
+def _label(columns: Sequence[Column], worded: Sequence[int], identifiers: Sequence[int]) -> int | None:
     """The first column of names or, failing that, of identifiers or dates that tell the rows apart."""
 
     def tells_rows_apart(column: Column) -> bool:
         values = column.values[:10_000]
         return column.missing <= 0.3 * len(column.values) and len(np.unique(values)) > 0.7 * len(values)
 
-    texts = [position for position, column in enumerate(columns) if column.kind is Kind.TEXT]
-    dates = [position for position, column in enumerate(columns) if column.kind is Kind.DATE]
+    texts = [at for at in worded if columns[at].kind is Kind.TEXT]
+    dates = [at for at in worded if columns[at].kind is Kind.DATE]
     # Sentences are comments, not names.
     short = [at for at in texts if np.mean([len(level) for level in columns[at].levels[:100]] or [0]) <= 60]
     return next((at for at in [*short, *identifiers, *dates] if tells_rows_apart(columns[at])), None)

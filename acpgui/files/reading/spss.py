@@ -1,20 +1,27 @@
 """An SPSS .sav file, with its value labels and its missing codes."""
 
+import os
+import pickle
+import subprocess
+import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from typing import Any, BinaryIO
 
 import numpy as np
+import pandas as pd
 
+from acpgui.files.reading import limits, spss_parser
 from acpgui.files.reading.frames import from_frame
-from acpgui.files.reading.limits import check_size
 from acpgui.files.reading.roles import suggest_roles
 from acpgui.model.dataset import Column, Dataset, Recoding, plain_number, tidy
 from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, names
+from acpgui.model.messages import Message, names, tr
 from acpgui.model.notices import Notice, Remedy, Retype
 from acpgui.model.source import Source
 from acpgui.model.vocabulary import Kind
+from acpgui.stats.arrays import Tick
 
 _BATTERY = 3  # items that share a scale of as many labels are ratings, whatever level of measurement they declare
 
@@ -25,19 +32,43 @@ def is_spss(stream: BinaryIO) -> bool:
     return signature in (b"$FL2@(#)", b"$FL3@(#)")
 
 
-def read_spss(stream: BinaryIO, source: Source) -> Dataset:
-    import pyreadstat
+def _parse_apart(content: bytes, tick: Tick) -> Any:
+    if getattr(sys, "frozen", False):  # a bundle has no interpreter to start
+        return spss_parser.parse(content, limits.MOST_CELLS)
+    with (
+        subprocess.Popen(
+            [sys.executable, "-P", spss_parser.__file__, str(limits.MOST_CELLS)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        ) as child,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        answer = pool.submit(child.communicate, content)
+        try:
+            while not wait([answer], timeout=0.1).done:
+                tick(0)
+        finally:
+            child.kill()
+    return tr("its reader stopped") if child.returncode else pickle.loads(answer.result()[0])
 
-    try:
-        about = pyreadstat.read_sav(stream, metadataonly=True)[1]
-        check_size(about.number_rows or 0, about.number_columns or 0)
-        stream.seek(0)
-        frame, about = pyreadstat.read_sav(stream, user_missing=True)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise InputError(Message("It is a damaged SPSS file ({reason}).", reason=error)) from error
+
+def _frame(content: bytes, tick: Tick) -> tuple[pd.DataFrame, Any]:
+    parsed = _parse_apart(content, tick)
+    if isinstance(parsed, str):
+        raise InputError(Message("It is a damaged SPSS file ({reason}).", reason=tidy(parsed)[:200]))
+    columns, about = parsed
+    # With a row for the names, as the limits count them.
+    limits.check_size((about.number_rows or 0) + 1, about.number_columns or 0)
+    return pd.DataFrame(columns, copy=False), about
+
+
+def read_spss(stream: BinaryIO, source: Source, tick: Tick) -> Dataset:
+    frame, about = _frame(stream.read(), tick)
     labels: dict[str, dict[Any, str]] = about.variable_value_labels
     for name in frame.select_dtypes(exclude="number").columns:
-        codes = [limits["lo"] for limits in about.missing_ranges.get(name, [])]
+        codes = [span["lo"] for span in about.missing_ranges.get(name, [])]
         frame[name] = frame[name].mask(frame[name].isin(codes)).replace(labels.get(name, {}))
     scales = Counter(tuple(each.items()) for each in labels.values())
     columns, named = list[Column](), list[int]()
@@ -68,7 +99,7 @@ def read_spss(stream: BinaryIO, source: Source) -> Dataset:
 
 def _declared(column: Column, labels: dict[Any, str], ranges: list[dict[str, Any]]) -> Column:
     missing = np.zeros(len(column.values), dtype=bool)
-    for limits in (limits for limits in ranges if not isinstance(limits["lo"], str)):
-        missing |= (column.values >= limits["lo"]) & (column.values <= limits["hi"])
+    for span in (span for span in ranges if not isinstance(span["lo"], str)):
+        missing |= (column.values >= span["lo"]) & (column.values <= span["hi"])
     texts = {value: tidy(text) or plain_number(value) for value, text in labels.items() if not isinstance(value, str)}
     return replace(column, value_labels=texts, recoding=Recoding(tuple(np.unique(column.values[missing]).tolist())))

@@ -3,10 +3,8 @@
 import codecs
 import csv
 import io
-import os
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import BinaryIO
@@ -18,7 +16,8 @@ import pandas as pd
 from acpgui.files.reading import limits
 from acpgui.files.reading.cells import PLAIN_LINES, sort_cells
 from acpgui.files.reading.dialect import Dialect, find_dialect
-from acpgui.files.reading.grid import Block, Grid, NoTableError
+from acpgui.files.reading.grid import Block, Grid, NoTableError, cell_array
+from acpgui.files.reading.parallel import in_parallel
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, quoted
 from acpgui.model.source import Reading
@@ -28,7 +27,6 @@ from acpgui.stats.arrays import Tick
 _HEAD_BYTES = 1 << 16
 _HEAD_LINES = 40
 _CHUNK_BYTES = 4 << 20
-_WORKERS = min(4, os.cpu_count() or 1)
 _USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _NOT_TEXT = Message("It is neither a workbook nor text that holds a table.")
 
@@ -78,7 +76,9 @@ def _read(stream: BinaryIO, codec: str, asked: Reading, tick: Tick, most_rows: i
         if limits.exceeds(2 * size * next_row / len(head), width):
             _count_before_reading(stream, width)
         stream.seek(len(head))
-        for block, lines in _in_parallel(_ChunkReader.like(first, dialect, codec), stream):
+        reader = _ChunkReader.like(first, dialect, codec)
+        # pandas has a cost for each column of each chunk, so a wide table takes larger ones.
+        for block, lines in in_parallel(reader, _chunks(stream, max(_CHUNK_BYTES, 2000 * reader.width))):
             tick(stream.tell() / size)
             blocks.append(replace(block, row_numbers=block.row_numbers + next_row))
             next_row, width = next_row + lines, max(width, len(block.columns))
@@ -142,7 +142,9 @@ def _typed_block(text: str, dialect: Dialect) -> tuple[Block, int]:
         _rejoin_names(rows)
     numbers = [number for number, row in enumerate(rows, 1) if any(map(str.strip, row))]
     limits.check_size(len(numbers), max(map(len, rows), default=0))
-    return Block.of(numbers, [rows[number - 1] for number in numbers], count_fields=True), len(rows)
+    filled = [rows[number - 1] for number in numbers]
+    counts = np.array([len(row) for row in filled], dtype=np.int32)
+    return Block(np.array(numbers, dtype=np.int32), list(cell_array(filled).T), counts), len(rows)
 
 
 def _rejoin_names(rows: list[list[str]]) -> None:
@@ -207,15 +209,3 @@ class _ChunkReader:
             return _typed_block(chunk.decode(codec), self.dialect)  # irregular lines are read as typed
         columns = [part if part.dtype == object else part.astype(float, copy=False) for part in columns]
         return Block(np.arange(1, len(frame) + 1, dtype=np.int32), columns), len(frame)
-
-
-def _in_parallel(reader: _ChunkReader, stream: BinaryIO) -> Iterator[tuple[Block, int]]:
-    waiting: deque[Future[tuple[Block, int]]] = deque()
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        # pandas has a cost for each column of each chunk, so a wide table takes larger ones.
-        for chunk in _chunks(stream, max(_CHUNK_BYTES, 2000 * reader.width)):
-            waiting.append(pool.submit(reader, chunk))
-            if len(waiting) > 3 * _WORKERS:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()

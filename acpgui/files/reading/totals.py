@@ -1,7 +1,7 @@
 """Rows and columns that sum up the others: they must be named so, or stand apart, and their values must agree."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from itertools import dropwhile, takewhile
 from typing import Any
@@ -13,11 +13,9 @@ from acpgui.model.dataset import Column, plain_number
 from acpgui.model.vocabulary import Kind
 from acpgui.stats.arrays import Floats, Mask
 
-_TOTAL = re.compile(
-    r"(?<![^\W_])(?:(?:sub|sous-?)?tot(?:al[es]?|aux)?|sommes?|sum|ensemble|overall|means?|moy(?:e|ennes?)?|average|avg)"
-    r"(?![^\W_])",
-    re.IGNORECASE,
-)
+_WORDS = r"tot(?:al[es]?|aux)?|sommes?|sum|ensemble|overall|means?|moy(?:e|ennes?)?|average|avg"
+_TOTAL = re.compile(rf"(?<![^\W_])(?:(?:sub|sous-?)(?=tot))?(?:{_WORDS})(?![^\W_])", re.IGNORECASE)
+_ANYWHERE = re.compile(_WORDS)
 _Statistic = Callable[[Floats], Any]
 _SUMS: list[_Statistic] = [np.sum, np.mean]
 _OTHER_STATISTICS: dict[re.Pattern[str], list[_Statistic]] = {
@@ -49,42 +47,76 @@ def total_rows(census: Census, keep: Mask) -> tuple[dict[int, str], dict[int, st
     """The rows that are totals, and those only named like one; each with its name."""
     closing = [int(row) for row in np.flatnonzero(keep)[-_CLOSING_ROWS:]]
     named = _named_rows(census, keep, closing)
-    extra = {
-        row: (name, statistics)
-        for row in closing
-        for pattern, statistics in _OTHER_STATISTICS.items()
-        if row not in named and pattern.fullmatch(name := _name(census, row))
-    }
+    statistics = _statistic_rows(census, [row for row in closing if row not in named])
     others = keep.copy()
-    others[[*named, *extra]] = False
+    others[[*named, *statistics]] = False
+    totals, doubtful = _check_named(census, named, others)
+    totals |= {
+        row: name for row, (name, each) in statistics.items() if _agreement(census, row, others, each, 0.005) > 0.9
+    }
+    unnamed, apart = _unnamed_rows(census, closing, others)
+    totals |= dict.fromkeys(_check_unnamed(census, unnamed, others, apart, beside_totals=bool(totals)), "")
+    # Beside a row that does sum up the others, the name of a statistic is proof enough.
+    if not totals.keys().isdisjoint(closing):
+        totals |= {row: name for row, (name, _) in statistics.items() if not others[row:].any()}
+        totals |= {
+            row: "" for row in unnamed if apart and others[row] and not totals.keys().isdisjoint(range(unnamed[0], row))
+        }
+    return totals, {row: name for row, name in doubtful.items() if row in closing[-2:]}
+
+
+def _statistic_rows(census: Census, rows: Sequence[int]) -> dict[int, tuple[str, list[_Statistic]]]:
+    """The rows named as a median, a deviation and so on, each with its name and what that may mean."""
+    names = {row: _name(census, row) for row in rows}
+    return {
+        row: (name, statistics)
+        for row, name in names.items()
+        for pattern, statistics in _OTHER_STATISTICS.items()
+        if pattern.fullmatch(name)
+    }
+
+
+def _check_named(census: Census, named: dict[int, str], others: Mask) -> tuple[dict[int, str], dict[int, str]]:
+    """The named rows that sum up their own group or the whole table, and those that do not."""
     totals, doubtful, previous = dict[int, str](), dict[int, str](), -1
     for row in sorted(named):
         group = np.zeros_like(others)
         group[previous + 1 : row] = others[previous + 1 : row]
         agreed = any(_agreement(census, row, rows, _SUMS, 0.005) >= 0.5 for rows in (group, others))
         (totals if agreed else doubtful)[row], previous = named[row], row
-    totals |= {row: name for row, (name, each) in extra.items() if _agreement(census, row, others, each, 0.005) > 0.9}
-    # Rows with no name under a table of names; in a table of numbers alone, those after a gap, or else the last.
+    return totals, doubtful
+
+
+def _unnamed_rows(census: Census, closing: Sequence[int], others: Mask) -> tuple[list[int], bool]:
+    """The closing rows that may be totals with no name, and whether they stand apart from the others.
+
+    Under a table of names, those that have none; in a table of numbers alone, those after a gap, or else the last.
+    """
     unnamed = list(takewhile(lambda row: not _name(census, row) or not others[row], reversed(closing)))[::-1]
-    apart = bool(census.textual) or any(map(census.after_gap, unnamed))
-    if not census.textual:
-        unnamed = list(dropwhile(lambda row: not census.after_gap(row), unnamed)) if apart else unnamed[-1:]
+    if census.textual:
+        return unnamed, True
+    after_gap = list(dropwhile(lambda row: not census.after_gap(row), unnamed))
+    return after_gap or unnamed[-1:], bool(after_gap)
+
+
+def _check_unnamed(census: Census, unnamed: list[int], others: Mask, apart: bool, beside_totals: bool) -> list[int]:
+    """Those that are exactly a statistic of the rows above."""
     above = others.copy()
     above[unnamed] = False
+    found: list[int] = []
     for row in unnamed if above.sum() >= 3 else ():
         # With nothing to set it apart, a row that happens to be average is not a mean.
         statistics = _SUMS if apart else _SUMS[:1]
-        if totals and apart:
+        if apart and (beside_totals or found):
             statistics = [*_SUMS, *(statistic for each in _OTHER_STATISTICS.values() for statistic in each)]
         if others[row] and census.numbers[row] >= 2 and _agreement(census, row, above, statistics, 1e-9) > 0.8:
-            totals[row] = ""
-    # Beside a row that does sum up the others, the name of a statistic is proof enough.
-    if not totals.keys().isdisjoint(closing):
-        totals |= {row: name for row, (name, _) in extra.items() if not others[row:].any()}
-        totals |= {
-            row: "" for row in unnamed if apart and others[row] and not totals.keys().isdisjoint(range(unnamed[0], row))
-        }
-    return totals, {row: name for row, name in doubtful.items() if row in closing[-2:]}
+            found.append(row)
+    return found
+
+
+def _may_name_a_total(texts: Iterable[str]) -> bool:
+    """A quick look at many texts, which spares searching each."""
+    return bool(_ANYWHERE.search("\n".join(texts).lower()))
 
 
 def _name(census: Census, row: int) -> str:
@@ -96,7 +128,7 @@ def _name(census: Census, row: int) -> str:
 def _named_rows(census: Census, keep: Mask, closing: Sequence[int]) -> dict[int, str]:
     named = {row: name for row in closing if _TOTAL.search(name := _name(census, row))}
     for cells in [cells for cells in census.columns[:5] + census.textual[:3] if cells.codes is not None]:  # type: ignore[operator]
-        if len(cells.texts) <= _MOST_SEARCHED_TEXTS and _TOTAL.search("\n".join(cells.texts)):
+        if len(cells.texts) <= _MOST_SEARCHED_TEXTS and _may_name_a_total(cells.texts.tolist()):
             matching = [at for at, text in enumerate(cells.texts) if _TOTAL.search(text)]
             rows = np.flatnonzero(np.isin(cells.codes, matching) & keep)
             if len(rows) <= min(_MOST_NAMED_ROWS, keep.sum() / 2):
@@ -128,6 +160,8 @@ def _rounding(value: float) -> float:
 
 def total_columns(columns: Sequence[Column]) -> list[int]:
     """The columns named as a total that equal the sum or the mean of a run of other numeric columns."""
+    if not _may_name_a_total([column.name for column in columns]):
+        return []
     numeric = [position for position, column in enumerate(columns) if column.kind is Kind.NUMERIC]
     named = [position for position in numeric if _names_a_total(columns[position].name)]
     if not named or len(numeric) < 3:
