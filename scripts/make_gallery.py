@@ -1,5 +1,6 @@
 """Draws the pictures of docs/gallery.md and the README's screenshot, from the examples."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,18 +36,28 @@ GALLERY = {
     "outliers": ("decathlon", "outliers", {}, {}),
     "dendrogram": ("decathlon", "dendrogram", {"clusters": 4}, {}),
     "kernel": ("shells", "individuals", {}, {}),
+    "paths": ("personality", "paths", {}, {}),
+    "loadings_map": ("personality", "loadings_map", {}, {}),
+    "joint": ("children", "individuals", {}, {}),
+    "categories": ("poison", "variables", {}, {}),
+    "compared": ("sheet", "individuals", {}, {"colour": "Along"}),
+    "steps": ("cement", "scree", {}, {}),
     "linear": ("shells", "individuals", {"method": "pca"}, {}),
 }
 
 
-def draw_figures() -> None:
-    for name, (key, figure, options, choices) in GALLERY.items():
+IN_THE_FRENCH_GUIDE = ("individuals", "variables", "scree")
+
+
+def draw_figures(names: Iterable[str], folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for name in names:
+        key, figure, options, choices = GALLERY[name]
         example, style = EXAMPLES[key], Style(**choices)
-        result = acpgui.analyse(
-            acpgui.read(example.path), **{"method": example.method, **options}, supplementary=example.supplementary
-        )
+        options = {"method": example.method, **example.settings, **options}
+        result = acpgui.analyse(acpgui.read(example.path), **options, supplementary=example.supplementary)
         sheet = exports.figure_sheet(build_figure(figure, result, style), style, Page(dpi=130))
-        (IMAGES / f"{name}.png").write_bytes(sheet.encoded("png"))
+        (folder / f"{name}.png").write_bytes(sheet.encoded("png"))
 
 
 def photograph_window() -> None:
@@ -62,8 +73,9 @@ def photograph_window() -> None:
 
 if __name__ == "__main__":
     application = QApplication(["acpgui"])
-    IMAGES.mkdir(exist_ok=True)
     with TemporaryDirectory() as folder:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-        draw_figures()
+        draw_figures(GALLERY, IMAGES)
+        with acpgui.language("fr"):
+            draw_figures(IN_THE_FRENCH_GUIDE, IMAGES / "fr")
         photograph_window()

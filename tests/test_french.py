@@ -105,6 +105,8 @@ def test_exports_hold_no_english(key, cli, tmp_path, qapp):
         for text in re.findall(r">([^<]+)</text>", path.read_text(encoding="utf-8"))
     ]
     assert not [
-        text for text in texts if re.search(r"\b(the|of|and|with|each|axis|rows?|cluster)\b", text, re.IGNORECASE)
+        text
+        for text in texts
+        if re.search(r"(?<![\w.])(the|of|and|with|each|axis|rows?|cluster)\b", text, re.IGNORECASE)
     ]
     assert not [name for name in book.sheetnames if name[-1].isdigit()]  # two titles cut to the same

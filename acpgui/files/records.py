@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -51,7 +51,8 @@ class DataRecords:
             Column(tr("Role"), Kind.CATEGORICAL, parts, titles),
             *(Column(str(axis_name(axis)), Kind.NUMERIC, line) for axis, line in enumerate(scores)),
         ]
-        return cls([*dataset.columns, *added, *result.derived.values()], np.arange(len(dataset)))
+        added += [replace(each, name=each.name.replace("Cluster", tr("Cluster"))) for each in result.derived.values()]
+        return cls([*dataset.columns, *added], np.arange(len(dataset)))
 
     @property
     def header(self) -> list[str]:

@@ -36,7 +36,8 @@ class FigurePanel(Panel):
         self._document, self._slot = document, slot
         self._framing: object = None
         self.view = FigureView()
-        self.chooser = combo_box(tr("Figure"), characters=16)
+        self.chooser = combo_box(tr("Figure"))
+        self.chooser.setMinimumWidth(8 * self.fontMetrics().height())  # it may shrink with a narrow panel
         self.chooser.setToolTip(tip(tr("The figure that this panel shows.")))
         self.chooser.activated.connect(lambda: document.show_figure(slot, self.chooser.currentData()))
         self.tools = {

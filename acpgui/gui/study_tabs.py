@@ -19,7 +19,6 @@ class StudyTabs(QTabBar):
         self._document = document
         self.setAccessibleName(tr("Analyses"))
         self.setExpanding(False)
-        self.setDocumentMode(True)
         self.hide()
         self.currentChanged.connect(document.show_study)
         self.tabBarDoubleClicked.connect(lambda rank: self.rename() if rank >= 0 else self.add())

@@ -33,11 +33,11 @@ def is_spss(stream: BinaryIO) -> bool:
 
 
 def _parse_apart(content: bytes, tick: Tick) -> Any:
-    if getattr(sys, "frozen", False):  # a bundle has no interpreter to start
-        return spss_parser.parse(content, limits.MOST_CELLS)
+    # A bundle has no interpreter to start but itself.
+    program = ["--parse-spss"] if getattr(sys, "frozen", False) else ["-P", spss_parser.__file__]
     with (
         subprocess.Popen(
-            [sys.executable, "-P", spss_parser.__file__, str(limits.MOST_CELLS)],
+            [sys.executable, *program, str(limits.MOST_CELLS)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -27,5 +27,9 @@ def parse(content: bytes, most_cells: int) -> tuple[dict[str, Any] | None, Any] 
     return columns, about
 
 
+def serve() -> None:
+    pickle.dump(parse(sys.stdin.buffer.read(), int(sys.argv[-1])), sys.stdout.buffer)
+
+
 if __name__ == "__main__":
-    pickle.dump(parse(sys.stdin.buffer.read(), int(sys.argv[1])), sys.stdout.buffer)
+    serve()

@@ -9,21 +9,22 @@ from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QListWidget, QTextB
 
 from acpgui.assets import DOCS
 from acpgui.gui.dialogs.prompts import Dialog
-from acpgui.model.messages import current_language, tr
+from acpgui.gui.look import plain_label
+from acpgui.model.messages import Message, current_language, tr
 
-PAGES = (
-    "guide",
-    "window",
-    "reading",
-    "projects",
-    "exports",
-    "methods",
-    "factors",
-    "categories",
-    "models",
-    "differences",
-    "scripting",
-)
+PAGES = {
+    "guide": Message("How to read a PCA"),
+    "window": Message("The window"),
+    "reading": Message("Reading files"),
+    "projects": Message("Projects"),
+    "exports": Message("Exports"),
+    "methods": Message("Methods"),
+    "factors": Message("Factor analysis and rotations"),
+    "categories": Message("Counts and categories"),
+    "models": Message("Other methods"),
+    "differences": Message("Why do my numbers differ"),
+    "scripting": Message("Command line and Python"),
+}
 _PICTURE_WIDTH = 560
 
 
@@ -50,9 +51,8 @@ class HelpDialog(Dialog):
         super().__init__(parent, tr("Help"))
         self._paths = [page_path(name) for name in PAGES]
         self.contents, self.page = QListWidget(), _Browser(openLinks=False)
-        self.contents.addItems(
-            [path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ") for path in self._paths]
-        )
+        self.contents.addItems(list(map(str, PAGES.values())))
+        self.remark = plain_label(tr("This page exists in English only."), muted=True)
         self.contents.setAccessibleName(tr("Contents"))
         self.contents.setWordWrap(True)
         self.contents.setSpacing(2)
@@ -63,6 +63,7 @@ class HelpDialog(Dialog):
         body.addWidget(self.contents)
         body.addWidget(self.page, 1)
         whole.addLayout(body)
+        whole.addWidget(self.remark, alignment=Qt.AlignmentFlag.AlignRight)
         whole.addWidget(self.buttons)
         self.resize(1060, 660)
         self.contents.currentRowChanged.connect(lambda rank: self._show(QUrl.fromLocalFile(self._paths[rank])))
@@ -72,10 +73,11 @@ class HelpDialog(Dialog):
     def _follow(self, link: QUrl) -> None:
         """Only to the manual's own pages."""
         if (name := Path(link.path()).stem) in PAGES:
-            self.contents.setCurrentRow(PAGES.index(name))
+            self.contents.setCurrentRow(list(PAGES).index(name))
 
     def _show(self, url: QUrl) -> None:
         self.page.setSource(url, QTextDocument.ResourceType.MarkdownResource)
+        self.remark.setVisible(current_language() != "en" and Path(url.toLocalFile()).parent == DOCS)
         text = self.page.document()
         text.setDocumentMargin(14)
         for table in (frame for frame in text.rootFrame().childFrames() if isinstance(frame, QTextTable)):
