@@ -1,12 +1,14 @@
 """Prints the table of docs/performance.md: `python benchmarks/run.py [SUITE...]`."""
 
 import importlib
+import os
 import subprocess
 import sys
 
-SUITES = ("analysis", "models", "factors", "workbench", "files", "window")
+SUITES = ("analysis", "models", "factors", "workbench", "files", "start", "doors", "window")
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is not compiled anew at each start
     if len(sys.argv) == 2:
         importlib.import_module(sys.argv[1]).run()
     else:

@@ -109,4 +109,4 @@ def test_exports_hold_no_english(key, cli, tmp_path, qapp):
         for text in texts
         if re.search(r"(?<![\w.])(the|of|and|with|each|axis|rows?|cluster)\b", text, re.IGNORECASE)
     ]
-    assert not [name for name in book.sheetnames if name[-1].isdigit()]  # two titles cut to the same
+    assert not [name for name in book.sheetnames if name[-1].isdecimal()]  # two titles cut to the same

@@ -36,7 +36,10 @@ def test_em_never_lowers_the_likelihood(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_em_meets_the_closed_form_on_complete_data(seed):
     rows, weights = latent_table(seed)[0], np.full(300, 1 / 300)
-    (found, settled), exact = maximise(random_model(seed), rows, weights, 1e-15), closed_forms(rows, weights, 3)[0][-1]
+    (found, settled), exact = (
+        maximise(random_model(seed), rows, weights, 1e-15),
+        closed_forms(rows.T, None, weights, 3)[0][-1],
+    )
     assert settled and found.noise == pytest.approx(exact.noise, rel=1e-6)
     assert_allclose(found.loadings, exact.loadings, atol=1e-5)
 

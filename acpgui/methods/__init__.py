@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from acpgui.methods import autoencoder, ca, comparison, efa, kpca, mixed, pca, ppca, stepwise
 from acpgui.methods.aids.basis import Aid, Basis
 from acpgui.methods.aids.profiles import selection_profile
@@ -14,11 +16,13 @@ from acpgui.methods.tables import shared_tables
 from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Dataset, Rows
 from acpgui.model.errors import InputError, not_found
+from acpgui.model.memory import require_memory
 from acpgui.model.messages import Message, Plural, Text, listing, quoted
 from acpgui.model.notices import Notice
-from acpgui.model.options import settle
+from acpgui.model.options import Settings, settle
 from acpgui.model.progress import stage
 from acpgui.model.result import Findings, Result, Table
+from acpgui.model.vocabulary import Role, RowRole
 from acpgui.stats.arrays import Floats, Tick, no_tick
 from acpgui.stats.decomposition import ScaleError
 
@@ -49,6 +53,7 @@ def run(
     method = find_method(analysis.method)
     settings = settle(method.options, analysis.settings)
     gaps = settings.get("missing") == "impute" and any(column.missing for column in dataset.columns)
+    require_memory(_numbers_needed(method, analysis, settings, gaps))
     table = None
     try:
         table = method.prepare(dataset, analysis, settings, stage(tick, 0, 0.5 * gaps))
@@ -70,6 +75,13 @@ def run(
     return replace(
         _result(method, Basis(dataset, analysis, fit.completed or table, fit, settings)), learned=watch.learned
     )
+
+
+def _numbers_needed(method: Method, analysis: Analysis, settings: Settings, imputing: bool) -> float:
+    """A rough bound: copies of the table, the coordinates, and the eigenvectors of its smaller side."""
+    rows, columns = int(np.count_nonzero(analysis.row_roles == RowRole.ACTIVE)), analysis.roles.count(Role.ACTIVE)
+    copies = method.copies + 3 * imputing + (rows < len(analysis.row_roles)) + 2 * (columns > rows)
+    return rows * columns * copies + 3 * rows * min(settings.get("axes") or 5, rows) + 5 * min(rows, columns) ** 2
 
 
 def _result(method: Method, basis: Basis) -> Result:

@@ -280,4 +280,5 @@ METHOD = Method(
     (COMMON_OPTIONS[0], *TRAINING_OPTIONS, *COMMON_OPTIONS[1:]),
     fit,
     Family.BEYOND,
+    copies=2.5,
 )

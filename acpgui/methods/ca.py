@@ -273,4 +273,5 @@ METHOD = Method(
     _fit,
     Family.CATEGORIES,
     _prepare,
+    copies=3,
 )

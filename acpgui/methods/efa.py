@@ -291,4 +291,5 @@ METHOD = Method(
     OPTIONS,
     _fit,
     prepare=rows_or_matrix,
+    copies=2,
 )

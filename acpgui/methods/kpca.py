@@ -20,6 +20,7 @@ from acpgui.methods.method import Family, Fit, Method, Spectrum, Variant, Watch
 from acpgui.methods.options import COMMON_OPTIONS
 from acpgui.methods.scaling import SIGNS, STANDARDISED, Scaling, oriented
 from acpgui.model.errors import InputError
+from acpgui.model.memory import require_memory
 from acpgui.model.messages import Joined, Message
 from acpgui.model.notices import Notice
 from acpgui.model.options import Option, Settings, Slider
@@ -210,6 +211,8 @@ def _find_axes(
             )
         )
     if len(rows) <= (asked or MOST_EXACT_ROWS):
+        advice = Message("The option “landmarks” approximates the kernel in far less.")
+        require_memory(len(rows) ** 2 * (3 if kernel.may_be_indefinite else 1), advice)
         return kernel_axes(rows, kernel, settings["axes"], weights, tick), {}
     for attempt, count in enumerate([asked] if asked else _LANDMARK_COUNTS):
         share = stage(tick, 1 - 0.4**attempt, 1 - 0.4 ** (attempt + 1))
@@ -257,4 +260,5 @@ METHOD = Method(
     (KERNEL, GAMMA, DEGREE, COEF0, *COMMON_OPTIONS, LANDMARKS),
     fit,
     Family.BEYOND,
+    copies=1,
 )

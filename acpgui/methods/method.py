@@ -95,6 +95,7 @@ class Method:
     family: Family = Family.MEASUREMENTS
     prepare: Callable[[Dataset, Analysis, Settings, Tick], ActiveTable] = complete_table
     takes: frozenset[Kind] = NUMBERS
+    copies: float = 0  # of the active table, that its fit holds at once
 
     def variant(self, settings: Settings) -> Variant:
         """The entry that these settings belong to."""

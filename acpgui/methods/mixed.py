@@ -21,6 +21,7 @@ from acpgui.methods.scaling import correlation_tables
 from acpgui.model.analysis import CATEGORIES, NUMBERS, Analysis
 from acpgui.model.dataset import Dataset, Rows
 from acpgui.model.errors import InputError
+from acpgui.model.memory import require_memory
 from acpgui.model.messages import Message, Plural, names, quoted
 from acpgui.model.notices import Notice, Reanalyse, Reassign, Remedy
 from acpgui.model.options import Option, Settings
@@ -70,6 +71,7 @@ def _prepare(dataset: Dataset, analysis: Analysis, settings: Settings, tick: Tic
                 own=len(largest.titles),
             )
         )
+    require_memory(count * len(table.sample.weights) / 8 + 6 * count**2)
     merged = sum(len(levels.titles) for levels in table.categories) - count
     table = fill_gaps(replace(table, categories=categories), settings, tick)
     return replace(table, notices=[*table.notices, *_notices(dataset, analysis, table, merged)])

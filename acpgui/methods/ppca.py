@@ -64,12 +64,14 @@ def _prepare(dataset: Dataset, analysis: Analysis, settings: Settings, tick: Tic
 def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     scaling, weights = Scaling.of(table), table.sample.weights
     by_em = bool(table.gaps) and settings["missing"] == "impute"
-    rows, chosen, notices = scaling.rows(table.columns), dict[str, int](), list[Notice]()
-    gappy = scaling.rows([table.observed(rank) for rank in range(len(table.titles))]) if by_em else rows
+    chosen, notices = dict[str, int](), list[Notice]()
+    gappy = scaling.rows([table.observed(rank) for rank in range(len(table.titles))] if by_em else table.columns)
     criteria, wanted = Criteria(table, gappy, settings["seed"]), settings["axes"]
     if settings["axes_by"] != "hand":
         wanted = chosen["axes"] = criteria.best(settings["axes_by"])
-    models, eigenvalues = closed_forms(rows, weights, wanted, stage(watch.tick, 0, 0.2))
+    models, eigenvalues = closed_forms(
+        table.columns, scaling.units, table.unequal_weights, wanted, stage(watch.tick, 0, 0.2)
+    )
     if not models:
         raise InputError(Message("One axis already holds this whole table, which leaves no noise to model. Use PCA."))
     model = models[-1]
@@ -91,7 +93,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
             notices.append(Notice(message, warning=True))
 
     def project(columns: Columns) -> Placed:
-        return model.means(scaling.rows(columns)), None
+        return model.place(scaling.rows(columns))[0], None
 
     def rebuild(coordinates: Floats) -> Floats:
         return scaling.restored(model.expected(coordinates))
@@ -99,7 +101,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     def fill(cells: Floats) -> None:
         np.copyto(cells, rebuild(project(cells)[0]).T, where=np.isnan(cells))
 
-    coordinates = model.means(gappy)
+    coordinates, likelihoods = model.place(gappy)
     if by_em:
         cells = np.where(np.isnan(gappy.T), rebuild(coordinates).T, np.asarray(table.columns))
         table = with_filled_cells(replace(table, columns=cells), Message("the model, fitted by EM"))
@@ -128,7 +130,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
             rebuilding_errors,
             adequacy,
             data_summary,
-            partial(likelihood_tables, model=model, rows=gappy, scaling=scaling),
+            partial(likelihood_tables, model=model, rows=gappy, scaling=scaling, found=likelihoods),
         ],
         rebuild=rebuild,
         completed=replace(table, fill=fill if settings["missing"] == "impute" else None),
@@ -146,4 +148,5 @@ METHOD = Method(
     OPTIONS,
     fit,
     prepare=_prepare,
+    copies=2,
 )

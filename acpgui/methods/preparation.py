@@ -1,6 +1,9 @@
 """From a dataset and its roles to the complete numeric table that a method fits."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +19,7 @@ from acpgui.model.messages import Joined, Message, Plural, names
 from acpgui.model.notices import Notice
 from acpgui.model.result import Sample
 from acpgui.model.vocabulary import Kind, Role, RowRole, Transform
-from acpgui.stats.arrays import Floats, Integers, Mask
+from acpgui.stats.arrays import Columns, Floats, Integers, Mask
 
 _ROUNDING = 8 * np.finfo(float).eps
 _SHORT_COLUMN = 4096
@@ -179,6 +182,50 @@ class Preparation:
             self.notices.append(Notice(note, warning=True))
 
 
+@dataclass(eq=False)
+class _Numbers:
+    columns: Columns
+    constant: list[int] = field(default_factory=list)  # positions in the dataset, as in `zeroed`
+    zeroed: dict[int, int] = field(default_factory=dict)
+    transformers: dict[int, Transformer] = field(default_factory=dict)  # by rank among the columns, as in `gaps`
+    gaps: dict[int, Integers] = field(default_factory=dict)
+
+
+def _numeric_columns(work: Preparation, positions: list[int], weights: Floats, with_zero: bool) -> _Numbers:
+    """Transformed, without the constant ones, and with each gap at zero or at its column's mean."""
+    sources = [work.dataset.columns[position] for position in positions]
+    whole = len(work.rows) == len(work.dataset)
+    lines: Any = [column.numbers if whole else column.numbers[work.rows] for column in sources]
+    # Short columns are cheaper to copy into one array than to visit one by one.
+    stacked = len(work.rows) <= _SHORT_COLUMN
+    lines = np.array(lines).reshape(len(lines), len(work.rows)) if stacked else lines
+    first, last = (lines[:, [0, -1]] if stacked else np.reshape([line[[0, -1]] for line in lines], (-1, 2))).T
+    with np.errstate(over="ignore"):
+        plain = np.abs(first - last) > 2 * _ROUNDING * np.abs(first)
+    plain[[rank for rank, column in enumerate(sources) if column.missing or column.is_recoded]] = False
+    found, varying = _Numbers(lines), np.ones(len(positions), dtype=bool)
+    for rank in np.flatnonzero(~plain).tolist():
+        column, numbers, place = sources[rank], lines[rank], rank - len(found.constant)
+        gaps = np.flatnonzero(np.isnan(numbers)) if column.missing else _NO_ROWS
+        numbers = np.nan_to_num(numbers) if len(gaps) and with_zero else numbers
+        if is_constant(numbers):
+            found.constant.append(positions[rank])
+            varying[rank] = False
+            continue
+        if column.recoding.transform is not Transform.NONE:
+            found.transformers[place] = transformer(column, numbers)
+            numbers = found.transformers[place](numbers)
+        if len(gaps) and with_zero:
+            found.zeroed[positions[rank]] = len(gaps)
+        elif len(gaps):
+            found.gaps[place] = gaps
+            numbers = np.nan_to_num(numbers, nan=np.nansum(numbers * weights) / (1 - weights[gaps].sum()))
+        lines[rank] = numbers
+    if found.constant:
+        found.columns = lines[varying] if stacked else list(compress(lines, varying))
+    return found
+
+
 def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2) -> ActiveTable:
     work, with_zero = Preparation(dataset, analysis, fewest), missing == "zero"
     work.require_enough()
@@ -191,32 +238,10 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
 
     counts = work.numbers(weight_columns[0]) if weight_columns else None
     weights = np.full(len(work.rows), 1 / len(work.rows)) if counts is None else counts / counts.sum()
-    columns: list[Floats] = []
-    transformers, zeroed, constant = dict[int, Transformer](), dict[int, int](), list[int]()
-    unobserved: dict[int, Integers] = {}
     categories = work.take_categories(weights)
-    for position in work.active:
-        if position in categories:
-            if len(categories[position].titles) < 2:
-                constant.append(position)
-                del categories[position]
-            continue
-        column, numbers = dataset.columns[position], work.numbers(position)
-        gaps = np.flatnonzero(np.isnan(numbers)) if column.missing else _NO_ROWS
-        if len(gaps) and with_zero:
-            numbers = np.nan_to_num(numbers)
-        if is_constant(numbers):
-            constant.append(position)
-            continue
-        if column.recoding.transform is not Transform.NONE:
-            transformers[len(columns)] = transformer(column, numbers)
-            numbers = transformers[len(columns)](numbers)
-        if len(gaps) and with_zero:
-            zeroed[position] = len(gaps)
-        elif len(gaps):
-            unobserved[len(columns)] = gaps
-            numbers = np.nan_to_num(numbers, nan=np.nansum(numbers * weights) / (1 - weights[gaps].sum()))
-        columns.append(numbers)
+    found = _numeric_columns(work, [at for at in work.active if at not in categories], weights, with_zero)
+    constant = sorted([*found.constant, *(at for at, levels in categories.items() if len(levels.titles) < 2)])
+    categories = {at: levels for at, levels in categories.items() if len(levels.titles) > 1}
     why = Plural(
         "{count:,} column is constant and was set aside: {columns}.",
         "{count:,} columns are constant and were set aside: {columns}.",
@@ -226,7 +251,7 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
     work.drop_columns(constant, why)
     work.require_enough()
     sample = work.sample(weights, list(categories))
-    work.report_zeroed(zeroed)
+    work.report_zeroed(found.zeroed)
     work.report_supplementary_gaps(sample.active_columns)
     numeric = [dataset.columns[position] for position in sample.active_columns]
     column_weights = np.array([column.recoding.weight for column in numeric])
@@ -241,23 +266,19 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
         sample,
         [column.name for column in numeric],
         [column.title for column in numeric],
-        # Short columns are cheaper to copy into one array than to visit one by one.
-        np.array(columns) if len(work.rows) <= _SHORT_COLUMN else columns,
+        found.columns,
         counts,
-        transformers,
+        found.transformers,
         with_zero,
         [*advice(dataset, analysis.roles, Kind.NUMERIC in analysis.takes), *work.notices],
         None if (column_weights == 1).all() else column_weights,
-        unobserved,
+        found.gaps,
         list(categories.values()),
     )
 
 
 def is_constant(numbers: Floats) -> bool:
     """Whether the observed values differ by no more than rounding."""
-    first = numbers.item(0)
-    if abs(first - numbers.item(-1)) > 2 * _ROUNDING * abs(first):
-        return False
     low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
     return not float(high) - float(low) > _ROUNDING * max(abs(low), abs(high))
 

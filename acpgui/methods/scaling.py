@@ -6,8 +6,9 @@ import numpy as np
 
 from acpgui.methods.active_table import ActiveTable
 from acpgui.model.messages import Message
-from acpgui.stats.arrays import Columns, Floats
+from acpgui.stats.arrays import Columns, Floats, no_tick
 from acpgui.stats.association import correlations_with_axes
+from acpgui.stats.blocks import sum_over_blocks
 from acpgui.stats.decomposition import checked_deviations, orientation, weighted_means
 
 STANDARDISED = (Message("Variables"), Message("Centred and divided by their standard deviation, which divides by n."))
@@ -24,9 +25,9 @@ class Scaling:
     def of(cls, table: ActiveTable) -> "Scaling":
         """While gaps stand at their column's mean, they do not count in its deviation."""
         weights, means = table.sample.weights, weighted_means(table.columns, table.unequal_weights)
-        with np.errstate(over="ignore", invalid="ignore"):
-            squares = [(column - mean) ** 2 @ weights for column, mean in zip(table.columns, means, strict=True)]
-        variances = np.array(squares)
+        variances = sum_over_blocks(
+            table.columns, means, lambda rows, block: np.square(block, out=block) @ weights[rows], no_tick
+        )
         for rank, rows in () if table.sample.filled else table.gaps.items():
             variances[rank] /= 1 - weights[rows].sum()
         deviations = checked_deviations(variances)
@@ -34,9 +35,14 @@ class Scaling:
 
     def rows(self, columns: Columns) -> Floats:
         """(n, p) from one array for each variable."""
-        rows = np.array(columns.T, order="C") if isinstance(columns, np.ndarray) else np.column_stack(list(columns))
-        rows -= self.means
-        return np.divide(rows, self.units, out=rows)
+        rows = np.empty((len(columns[0]), len(columns)))
+
+        def visit(run: slice, block: Floats) -> float:
+            np.divide(block.T, self.units, out=rows[run])
+            return 0
+
+        sum_over_blocks(columns, self.means, visit, no_tick)
+        return rows
 
     def restored(self, rows: Floats) -> Floats:
         return self.means + rows * self.units

@@ -28,8 +28,8 @@ _DESIGN_WORDS = re.compile(
 def advice(dataset: Dataset, roles: Sequence[Role], as_measurements: bool = True) -> list[Notice]:
     if not as_measurements or matrix_columns(dataset):
         return [*_unread_cells(dataset), *_near_twin_levels(dataset)]
-    active = [position for position, role in enumerate(roles) if role is Role.ACTIVE]
-    active = [position for position in active if dataset.columns[position].kind is Kind.NUMERIC]
+    wanted = Role.ACTIVE, Kind.NUMERIC
+    active = [at for at, column in enumerate(dataset.columns) if (roles[at], column.kind) == wanted]
     return [
         *_unread_cells(dataset),
         *_blanks_for_zeros(dataset, active),
@@ -85,7 +85,8 @@ def _unread_cells(dataset: Dataset) -> Iterator[Notice]:
 
 def _blanks_for_zeros(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
     columns = [dataset.columns[position] for position in active]
-    blanks = sum(column.missing - len(column.unread) for column in columns if not column.recoding.blanks_are_zero)
+    gappy = (column for column in columns if column.missing and not column.recoding.blanks_are_zero)
+    blanks = sum(column.missing - len(column.unread) for column in gappy)
     if blanks <= 0.2 * len(columns) * len(dataset) or any((column.values <= 0).any() for column in columns):
         return
     message = Message(
@@ -169,7 +170,7 @@ def _serial_number(dataset: Dataset, roles: Sequence[Role]) -> Iterator[Notice]:
 def _near_twin_levels(dataset: Dataset) -> Iterator[Notice]:
     # Never merged unasked: "Aa" and "AA" are different genotypes.
     for column in dataset.columns:
-        if column.kind is not Kind.CATEGORICAL or len(column.levels) > 1000:
+        if not 2 <= len(column.levels) <= 1000 or column.kind is not Kind.CATEGORICAL:
             continue
         spellings = defaultdict(list)
         for level in column.levels:

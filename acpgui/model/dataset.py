@@ -117,16 +117,28 @@ class Column:
         levels = np.array(list(ranks), dtype=object)
         return replace(self, kind=Kind.CATEGORICAL, values=recoded, levels=levels, unread=_ALL_READ, recoding=_AS_READ)
 
+    @classmethod
+    def complete(cls, name: str, values: Floats) -> "Column":
+        """Numbers without a gap. A frozen dataclass's own constructor would dominate the analysis of a wide table."""
+        column = object.__new__(cls)
+        object.__setattr__(column, "__dict__", {**_COMPLETE, "name": name, "values": values, "numbers": values})
+        return column
+
     def known_complete(self) -> "Column":
         """For a maker who knows that there is no gap, which saves a pass over the values."""
         self.__dict__.update(numbers=self.values, missing=0)
         return self
 
     @property
+    def is_recoded(self) -> bool:
+        return self.recoding is not _AS_READ
+
+    @property
     def title(self) -> str:
         """The name under which the column is analysed."""
-        transform = self.recoding.transform
-        return self.name if transform is Transform.NONE else f"{transform}({self.name})"
+        if self.recoding is _AS_READ or self.recoding.transform is Transform.NONE:
+            return self.name
+        return f"{self.recoding.transform}({self.name})"
 
     def text(self, row: int) -> str:
         """The cell as it was read or typed."""
@@ -141,6 +153,9 @@ class Column:
         if self.kind is Kind.NUMERIC and value % 1 > 0:
             return number(float(value), f".{digits if abs(value) < 1e7 else 15}g").replace("−", "-")
         return self.text(row)
+
+
+_COMPLETE = vars(Column("", Kind.NUMERIC, np.empty(0)).known_complete())
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Column, Dataset, Names, RowNames, Rows
 from acpgui.model.errors import InputError
 from acpgui.model.lazy import lazy
+from acpgui.model.memory import require_memory
 from acpgui.model.messages import Message, Text, language
 from acpgui.model.notices import Notice
 from acpgui.stats.arrays import Floats, Integers, Mask
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
 
 # Gives a table's values once the axes have been multiplied by these signs.
 Mirror = Callable[[Floats, Floats], Floats]
+
+
+_WORKING_COPIES = 3
 
 
 def mirror_columns(values: Floats, signs: Floats) -> Floats:
@@ -50,6 +54,7 @@ class Table:
 
     @lazy
     def values(self) -> Floats:
+        require_memory(_WORKING_COPIES * len(self.index) * len(self.columns))
         return self.compute()
 
     @lazy

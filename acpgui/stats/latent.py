@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.stats.arrays import Columns, Floats, Tick, no_tick
 from acpgui.stats.decomposition import decompose, orientation
+from acpgui.stats.threads import in_threads
 
 _MOST_PASSES = 2000
 _LEAST_NOISE = 1e-8  # of a standardised variable's variance
-_RUN_CELLS = 1_000_000
+_RUN_CELLS = 250_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +35,24 @@ class LatentModel:
         width, axes = self.loadings.shape
         return width + width * axes - axes * (axes - 1) // 2 + 1
 
+    def _runs(self, rows: Floats) -> list[slice]:
+        size = max(1, _RUN_CELLS // max(len(self.loadings), self.loadings.shape[1] ** 2))
+        return [slice(start, start + size) for start in range(0, len(rows), size)]
+
     def posteriors(self, rows: Floats) -> Iterator[tuple[slice, Posterior]]:
         """For (n, p) rows with NaN in their gaps, a run at a time."""
-        width, axes = self.loadings.shape
-        size = max(1, _RUN_CELLS // max(width, axes**2))
-        for start in range(0, len(rows), size):
-            yield slice(start, start + size), self._posterior(rows[start : start + size])
+        return ((run, self._posterior(rows[run])) for run in self._runs(rows))
+
+    def place(self, rows: Floats) -> tuple[Floats, Floats]:
+        """The (n, k) posterior means, and the (n, 2) log-likelihoods and distances."""
+
+        def visit(run: slice) -> Floats:
+            found = self._posterior(rows[run])
+            return np.column_stack([found.means, found.log_likelihoods, found.distances])
+
+        runs = self._runs(rows)
+        values = np.vstack(in_threads(visit, runs)) if len(runs) > 1 else visit(runs[0])
+        return values[:, :-2], values[:, -2:]
 
     def _posterior(self, rows: Floats) -> Posterior:
         loadings, (width, axes) = self.loadings, self.loadings.shape
@@ -58,11 +71,8 @@ class LatentModel:
             means, self.noise * inverses, distances, -(cells * np.log(2 * np.pi) + volumes + distances) / 2
         )
 
-    def means(self, rows: Floats) -> Floats:
-        return np.vstack([found.means for _, found in self.posteriors(rows)])
-
     def log_likelihood(self, rows: Floats, weights: Floats) -> float:
-        return float(sum(weights[run] @ found.log_likelihoods for run, found in self.posteriors(rows)))
+        return float(weights @ self.place(rows)[1][:, 0])
 
     def expected(self, latent: Floats) -> Floats:
         return self.mean + latent @ self.loadings.T
@@ -77,16 +87,24 @@ class LatentModel:
         return self.expected(draws[:, :axes]) + np.sqrt(self.noise) * draws[:, axes:]
 
 
-def closed_forms(rows: Floats, weights: Floats, axes: int, tick: Tick = no_tick) -> tuple[list[LatentModel], Floats]:
-    """The likeliest models of complete rows with 1 to `axes` axes, while noise is left; and the rows' eigenvalues."""
-    found = decompose(rows.T, axes, standardise=False, row_weights=weights, constants=True, tick=tick)
+def closed_forms(
+    columns: Columns, units: Floats | None, weights: Floats | None, axes: int, tick: Tick = no_tick
+) -> tuple[list[LatentModel], Floats]:
+    """The likeliest models of a complete table with 1 to `axes` axes, while noise is left; and its eigenvalues.
+
+    With `units`, they are those of the table once centred and divided by these.
+    """
+    shares = None if units is None else units**-2.0
+    found = decompose(
+        columns, axes, standardise=False, row_weights=weights, column_weights=shares, constants=True, tick=tick
+    )
     eigenvalues, models = found.eigenvalues, []
     for count in range(1, min(axes, len(eigenvalues) - 1) + 1):
-        noise = float(eigenvalues[count:].sum() / (rows.shape[1] - count))
+        noise = float(eigenvalues[count:].sum() / (len(columns) - count))
         if noise < _LEAST_NOISE:
             break
         spreads = np.sqrt(np.maximum(eigenvalues[:count] - noise, 0))
-        models.append(LatentModel(found.means, found.vectors[:, :count] * spreads, noise))
+        models.append(LatentModel(found.means * (units is None), found.vectors[:, :count] * spreads, noise))
     return models, eigenvalues
 
 

@@ -100,7 +100,8 @@ class Book:
 
     def page(self, title: str, widths: Sequence[float], grid: bool = True, part: int = 1) -> Page:
         suffix = f" ({part})" if part > 1 else ""
-        sheet = self._book.create_sheet(_NOT_IN_TITLES.sub("", title)[: _LONGEST_TITLE - len(suffix)] + suffix)
+        name = " ".join(_NOT_IN_TITLES.sub("", title).split())
+        sheet = self._book.create_sheet(name[: _LONGEST_TITLE - len(suffix)] + suffix)
         sheet.sheet_view.showGridLines = grid
         sheet.sheet_properties.pageSetUpPr.fitToPage = True
         sheet.page_setup.fitToHeight = 0

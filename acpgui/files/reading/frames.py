@@ -70,8 +70,7 @@ def _number_columns(frame: pd.DataFrame, titles: Sequence[str]) -> list[Column |
         finite = ~(np.isinf(np.fmax.reduce(table, axis=1)) | np.isinf(np.fmin.reduce(table, axis=1)))
     for at, line, is_complete, is_finite in zip(positions, table, complete.tolist(), finite.tolist(), strict=True):
         if is_finite:
-            column = Column(titles[at], numeric, line)
-            columns[at] = column.known_complete() if is_complete else column
+            columns[at] = Column.complete(titles[at], line) if is_complete else Column(titles[at], numeric, line)
     return columns
 
 

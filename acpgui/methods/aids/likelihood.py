@@ -45,11 +45,11 @@ class Criteria:
 
     @lazy
     def has_gaps(self) -> bool:
-        return bool(np.isnan(self.rows).any())
+        return bool(self.table.gaps and np.isnan(self.rows).any())
 
     def _models(self, rows: Floats, weights: Floats) -> list[LatentModel]:
         weights, most = weights / weights.sum(), _MOST_AXES_WITH_GAPS if self.has_gaps else _MOST_AXES
-        models = closed_forms(np.nan_to_num(rows), weights, most, checkpoint)[0]
+        models = closed_forms(np.nan_to_num(rows).T, None, weights, most, checkpoint)[0]
         return [maximise(model, rows, weights, 1e-6, checkpoint)[0] for model in models] if self.has_gaps else models
 
     @lazy
@@ -102,14 +102,13 @@ def axes_by_likelihood(basis: Basis, criteria: Criteria) -> Aid:
     return Aid({"axes_likelihoods": table}, findings)
 
 
-def likelihood_tables(basis: Basis, model: LatentModel, rows: Floats, scaling: Scaling) -> Aid:
-    table, count, gaps = basis.table, basis.settings["simulate"], np.isnan(rows)
+def likelihood_tables(basis: Basis, model: LatentModel, rows: Floats, scaling: Scaling, found: Floats) -> Aid:
+    """`found` holds each row's log-likelihood and distance."""
+    table, count = basis.table, basis.settings["simulate"]
+    gaps = np.isnan(rows) if table.gaps else np.zeros((1, 1), dtype=bool)
 
     @cache
     def by_row() -> Floats:
-        found = np.vstack(
-            [np.column_stack([each.log_likelihoods, each.distances]) for _, each in model.posteriors(rows)]
-        )
         p_values = chi2_p(found[:, 1], basis.width - gaps.sum(axis=1))
         return np.column_stack([found, p_values, p_values < 1 - LEVEL])
 
