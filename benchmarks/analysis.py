@@ -1,5 +1,7 @@
 """The methods through the Python API, beside scikit-learn."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA, KernelPCA
@@ -56,10 +58,31 @@ def landmarks(rows: int, columns: int) -> None:
     report(f"Kernel PCA, {rows:,} × {columns}, 1,000 landmarks", mine, "Nystroem + PCA", theirs)
 
 
+def memory(method: str, rows: int, columns: int) -> None:
+    table = factor_table(rows, columns)
+    tracemalloc.start()
+    ours(table, method)
+    size = table.memory_usage().sum()
+    peak = size + tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    sizes = f"{peak / 1e6:,.0f} MB | the table | {size / 1e6:,.0f} MB | {peak / size:.1f}× its size"
+    print(f"| Peak memory of {method}, {rows:,} × {columns} | {sizes} |", flush=True)
+
+
 def run() -> None:
-    for shape in ((100, 10), (100_000, 50), (1_000_000, 50), (200, 20_000), (20_000, 1_000)):
+    for shape in (
+        (100, 10),
+        (100_000, 50),
+        (1_000_000, 50),
+        (200, 2_000),
+        (200, 20_000),
+        (2_000, 1_000),
+        (20_000, 1_000),
+    ):
         pca(*shape)
     for shape in ((1_000, 20), (10_000, 20)):
         kernel_pca(*shape)
     for rows in (20_000, 200_000):
         landmarks(rows, 20)
+    memory("pca", 1_000_000, 50)
+    memory("kpca", 1_000_000, 20)

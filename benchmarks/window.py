@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +17,7 @@ from timing import best_times, factor_table, report, survey_table
 
 import acpgui
 from acpgui import exports
-from acpgui.gui import menus
+from acpgui.gui import menus, preferences
 from acpgui.gui.application import start_application
 from acpgui.gui.main_window import MainWindow
 from acpgui.model.messages import Message
@@ -135,15 +136,23 @@ def change_a_role(window: MainWindow, folder: Path) -> None:
     report("Window: longest freeze while doing so", stall)
 
 
-def run() -> None:
+def open_window(folder: str) -> MainWindow:
+    """With its preferences and automatic copies in that folder, away from the user's own."""
     application = start_application(Message("Run this under a display, or with QT_QPA_PLATFORM=offscreen."))
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+    preferences.data_folder = partial(Path, folder)
+    window = MainWindow()
+    window.resize(1366, 740)
+    window.show()
+    application.processEvents()
+    return window
+
+
+def run() -> None:
     with TemporaryDirectory() as name:
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, name)
-        window = MainWindow()
-        window.resize(1366, 740)
-        window.show()
-        application.processEvents()
+        window = open_window(name)
         labels()
         change_a_role(window, Path(name))
+        window.document.mark_saved(window.document.snapshot(), None)
         million_points(window, Path(name))
-        window.close()
+        window.close_now()

@@ -110,3 +110,13 @@ def test_exports_hold_no_english(key, cli, tmp_path, qapp):
         if re.search(r"(?<![\w.])(the|of|and|with|each|axis|rows?|cluster)\b", text, re.IGNORECASE)
     ]
     assert not [name for name in book.sheetnames if name[-1].isdecimal()]  # two titles cut to the same
+
+
+def test_a_project_without_headings_replays_in_the_other_language(iris, tmp_path):
+    iris.to_csv(tmp_path / "bare.csv", header=False, index=False)
+    with acpgui.language("fr"):
+        french = acpgui.analyse(acpgui.read(tmp_path / "bare.csv"))
+        acpgui.save(french, tmp_path / "a.acp")
+        expected = french.tables["column_coordinates"]
+    again = acpgui.replay(tmp_path / "a.acp", tmp_path / "bare.csv")
+    assert again.tables["column_coordinates"].equals(expected) and not any("no longer" in note for note in again.notes)

@@ -24,6 +24,9 @@ def replacing(target: Path, source: Source) -> Iterator[BinaryIO]:
                 Message("{name} is the source of the data, and is never overwritten. Choose another name.", name=name)
             )
         target = target.resolve()
+        # A renaming asks only the folder's leave.
+        if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise InputError(Message("{name} is read-only. Choose another name.", name=name))
         # Windows refuses the renaming below; elsewhere, only the lock file tells that the workbook is open.
         if target.exists() and any(
             target.with_name(lock).exists() for lock in (f"~${target.name}", f".~lock.{target.name}#")
@@ -54,7 +57,9 @@ def replacing(target: Path, source: Source) -> Iterator[BinaryIO]:
 
 def _cause(error: OSError) -> Message:
     if isinstance(error, PermissionError):
-        return Message("It is open in Excel or another program, or it is read-only. Close it, or choose another name.")
+        return Message(
+            "It is open in Excel or another program, or its folder is read-only. Close it, or choose another place."
+        )
     if error.errno == errno.ENOSPC:
         return Message("The disk is full.")
     return Message("{reason}.", reason=error.strerror)

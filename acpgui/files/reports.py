@@ -8,6 +8,7 @@ from html import escape
 from acpgui.model.dataset import writable
 from acpgui.model.report import Block, Grid, Heading, Illustration, Paragraph
 
+_UNBROKEN_LINES = 30
 _BLUE, _GREY, _FAINT = "1F4E79", "5A6068", "A0A5AB"
 _PAGE_STYLE = "body{max-width:46em;margin:2em auto;padding:0 1em;line-height:1.45}img{max-width:100%;height:auto}"
 _STYLE = (
@@ -90,6 +91,7 @@ def report_docx(blocks: Sequence[Block]) -> bytes:
                 for rank, line in enumerate(lines, -1):
                     for at, (cell, text) in enumerate(zip(table.add_row().cells, line, strict=True)):
                         cell.text = writable(text)
+                        cell.paragraphs[0].paragraph_format.keep_with_next = rank + 2 < len(lines) <= _UNBROKEN_LINES
                         if at and block.header:
                             cell.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
                         for run in cell.paragraphs[0].runs:

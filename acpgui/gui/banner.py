@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QVBoxLay
 
 from acpgui.gui.document import Document
 from acpgui.gui.look import plain_label, text_button, theme
-from acpgui.model.advice import advice, better_method
+from acpgui.model.advice import advice, better_method, reading_notices
 from acpgui.model.messages import Message, Plural, Text, tr
 from acpgui.model.notices import Notice
 from acpgui.model.vocabulary import Role
@@ -91,10 +91,10 @@ class Banner(QScrollArea):
             notices = [*document.result.notices, *document.findings.notices]
         else:
             notices = [
-                *project.dataset.notices,
+                *reading_notices(project.dataset, project.analysis.roles),
                 *(advice(project.dataset, project.analysis.roles) if document.failure else ()),
             ]
-        return sorted(notices, key=lambda notice: (not notice.warning, notice.remedy is None))
+        return sorted(notices, key=lambda notice: (notice.minor, not notice.warning, notice.remedy is None))
 
     def _contents(self) -> list[tuple[Text, str, list[Button]]]:
         document, lines = self._document, list(self._offer)
@@ -116,12 +116,13 @@ class Banner(QScrollArea):
             )
         notices, project = self._notices(), document.project
         buttons: list[Button] = [(tr("Change…"), self.changeWanted.emit)]
-        if len(notices) > _SHOWN_UNASKED:
-            more = Plural("{count} more note", "{count} more notes", len(notices) - _SHOWN_UNASKED)
+        unasked = min(_SHOWN_UNASKED, sum(not notice.minor for notice in notices))
+        if len(notices) > unasked:
+            more = Plural("{count} more note", "{count} more notes", len(notices) - unasked)
             buttons.insert(0, (tr("Fewer notes") if self._expanded else more, self._toggle))
         active = document.result.sample.variable_count if document.result else project.analysis.roles.count(Role.ACTIVE)
         lines.append((project.dataset.summary(active), palettes.MAIN, buttons))
-        for notice in notices if self._expanded else notices[:_SHOWN_UNASKED]:
+        for notice in notices if self._expanded else notices[:unasked]:
             # A remedy names columns by position, so it is offered only while its result stands.
             remedy = notice.remedy if document.is_current or document.result is None else None
             buttons = [(remedy.title, partial(self.remedyWanted.emit, remedy))] if remedy else []

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from acpgui.model.figure import Figure
 from acpgui.model.messages import Message
 from acpgui.model.result import Findings, Result
 from acpgui.project.history import History
+from acpgui.project.home import Home
 from acpgui.project.project import Project
 from acpgui.project.storage import Saved
 from acpgui.stats.arrays import Mask
@@ -51,8 +52,7 @@ class Document(QObject):
         self.findings = Findings()
         self.failure: Message | None = None
         self.cancelled = False
-        self.path: Path | None = None  # of the project file
-        self._saved: Project | None = None  # as it stands in that file, or as it was read
+        self._home: Home | None = None
         self.figures: dict[str, Figure] = {}
         self.shown_figures = list(MAIN_FIGURES)
         self.selection: Mask = np.zeros(0, dtype=bool)
@@ -81,22 +81,32 @@ class Document(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return self.is_open and (self._saved is None or not self.project.holds_the_same(self._saved))
+        return self._home is not None and bool(self._waiting_edits or not self._home.holds(self.project, self.learned))
+
+    @property
+    def path(self) -> Path | None:
+        """Of the project file."""
+        return self._home.path_for(self.project) if self._home else None
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether something else has written to the project file."""
+        return self._home is not None and self._home.was_changed
 
     @property
     def title(self) -> str:
         return self.path.name if self.path else self.project.dataset.source.name
 
     def snapshot(self) -> Saved:
-        return Saved(self.project, dict(self.learned))
+        return Saved(self.project, dict(self.learned), figures=tuple(self.shown_figures))
 
-    def mark_saved(self, project: Project, path: Path) -> None:
-        self._saved, self.path = project, path
+    def mark_saved(self, saved: Saved, path: Path | None) -> None:
+        self._home = Home.at(path, saved)
         self.savedChanged.emit()
 
     def take_over(self, other: "Document") -> None:
         """Continues the work of another window, with its history."""
-        self.history, self.path, self._saved, self.learned = other.history, other.path, other._saved, other.learned
+        self.history, self._home, self.learned = other.history, other._home, other.learned
         self.shown_figures = other.shown_figures
         if self.is_open:
             self._follow()
@@ -109,16 +119,12 @@ class Document(QObject):
         self.history.current = self.project.showing(rank)
         self._follow()
 
-    def open(
-        self,
-        project: Project,
-        path: Path | None = None,
-        learned: Mapping[str, Learned] | None = None,
-        modified: bool = False,
-    ) -> None:
+    def open(self, saved: Saved, path: Path | None = None, modified: bool = False) -> None:
         self._drop_edits()
-        self.history, self._seen = History(project), None
-        self.path, self._saved, self.learned = path, None if modified else project, dict(learned or {})
+        self.history, self._seen = History(saved.project), None
+        self._home, self.learned = Home.at(path, saved, modified), dict(saved.learned)
+        if len(saved.figures) == len(MAIN_FIGURES):
+            self.shown_figures = list(saved.figures)
         self._recent.clear()
         self._drawn_from.clear()
         self._follow()

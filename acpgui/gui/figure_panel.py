@@ -97,6 +97,7 @@ class FigurePanel(Panel):
         if self.figure is not None and self.figure.flagged is not None:
             change = partial(edits.set_row_role, rows=self.figure.flagged, role=RowRole.EXCLUDED)
             self._document.edit(Message("Exclude the outliers"), change)
+            self._document.select(np.zeros_like(self._document.selection))
 
     def _follow_result(self) -> None:
         self.export_button.setEnabled(self._document.is_current and self.figure is not None)

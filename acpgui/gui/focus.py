@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
 
 def move_focus(parts: Sequence[QWidget], forward: bool) -> bool:
@@ -30,3 +30,9 @@ def _place(widget: QWidget) -> tuple[int, int]:
     corner, strip = widget.mapToGlobal(QPoint()), widget.parentWidget()
     top = strip.mapToGlobal(QPoint()).y() if strip is not None else 0
     return top if corner.y() - top < widget.fontMetrics().height() else corner.y(), corner.x()
+
+
+def finish_typing(window: QWidget) -> None:
+    """A cell or a field gives up its text only when it loses the focus."""
+    if isinstance(field := window.focusWidget(), QLineEdit | QAbstractSpinBox):
+        field.clearFocus()

@@ -15,7 +15,7 @@ from acpgui.gui.dialogs.prompts import confirm
 from acpgui.gui.document import Document
 from acpgui.gui.figure_exports import FigureExports
 from acpgui.gui.figure_panel import FigurePanel
-from acpgui.gui.focus import move_focus
+from acpgui.gui.focus import finish_typing, move_focus
 from acpgui.gui.look import recolour_icons, scrolled
 from acpgui.gui.menu_bar import build_menu_bar
 from acpgui.gui.opening import Opening, origin_in
@@ -159,6 +159,7 @@ class MainWindow(QMainWindow):
             self.opening.open(origin)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing(self)
         if self._may_close or not (self.saving.is_busy or self.document.is_modified):
             self._remember_layout()
             self.document.jobs.stop()

@@ -31,13 +31,9 @@ def origin_in(content: QMimeData | None) -> Origin | None:
     if content is None:
         return None
     files = [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
-    return (
-        files[0]
-        if files
-        else content.text()
-        if "\n" in content.text().strip() or "\r" in content.text().strip()
-        else None
-    )
+    if files:
+        return files[0]
+    return content.text() if {"\n", "\r"} & set(content.text().strip()) else None
 
 
 class Opening:
@@ -78,7 +74,9 @@ class Opening:
             if isinstance(origin, Path) and example is None:
                 preferences.remember_file(origin)
             # A pasted table is in no file yet.
-            show = partial(self._document.open, Project.of(dataset, example), modified=isinstance(origin, str))
+            show = partial(
+                self._document.open, storage.Saved(Project.of(dataset, example)), modified=isinstance(origin, str)
+            )
             self._projects.unless_work_is_lost(show)
 
         def failed(why: Message) -> None:
@@ -91,20 +89,21 @@ class Opening:
         self._read(origin, reading or Reading(), opened, failed)
 
     def _open_project(self, path: Path) -> None:
-        def opened(saved: storage.Saved) -> None:
-            preferences.remember_file(path)
-            self._document.open(saved.project, path, saved.learned)
+        document = self._document
 
-        def read_again(saved: storage.Saved) -> None:
-            # Saving first may have replaced the very file that was read.
-            self._open_project(path) if self._document.path == path and not self._document.is_modified else opened(
-                saved
-            )
+        def show(saved: storage.Saved) -> None:
+            preferences.remember_file(path)
+            document.open(saved, path)
 
         def read(saved: storage.Saved) -> None:
-            self._projects.unless_work_is_lost(partial(read_again, saved)) if self._document.is_modified else opened(
-                saved
-            )
+            def proceed() -> None:
+                if asked and document.path == path and not document.is_modified:
+                    self._open_project(path)  # saving first replaced the very file that was read
+                else:
+                    show(saved)
+
+            asked = document.is_modified
+            self._projects.unless_work_is_lost(proceed)
 
         self._document.jobs.start("read", Message("Reading…"), partial(storage.load, path), read)
 

@@ -12,9 +12,11 @@ from acpgui.gui import preferences
 from acpgui.gui.banner import Banner
 from acpgui.gui.dialogs.prompts import ask_destination, ask_to_save, confirm
 from acpgui.gui.document import Document
+from acpgui.gui.focus import finish_typing
 from acpgui.gui.recovery import Autosave, Slot
 from acpgui.gui.saving import Saving
-from acpgui.model.messages import Message, tr
+from acpgui.model.messages import Message, quoted, tr
+from acpgui.model.notices import Relearn
 from acpgui.project import storage
 from acpgui.project.script import as_python
 
@@ -26,10 +28,17 @@ class Projects:
         self.orphans: list[Slot] = []
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        path = self._document.path
-        self.save_as(then) if path is None else self._write(path, then)
+        finish_typing(self._window)
+        if (path := self._document.path) is None:
+            self.save_as(then)
+        elif self._document.is_outdated and path not in self._document.jobs.running:
+            question = tr("{name} was changed elsewhere since it was opened here.", name=quoted(path.name))
+            confirm(self._window, question, tr("Replace"), partial(self._write, path, then))
+        else:
+            self._write(path, then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
+        finish_typing(self._window)
         proposal = self._saving.proposal("")
         proposal = self._document.path or proposal.with_name(proposal.name.removesuffix("-") + storage.ENDING)
         ask_destination(self._window, tr("Save the project"), proposal, lambda path: self._write(path, then))
@@ -41,13 +50,14 @@ class Projects:
         def done() -> None:
             preferences.remember_file(path)
             if document.history is history:
-                document.mark_saved(saved.project, path)
+                document.mark_saved(saved, path)
             if then is not None:  # what was changed during a long save is still unsaved
                 self.unless_work_is_lost(then)
 
         self._saving.write(path, partial(storage.save, path, saved), done, Message("Saving…"))
 
     def unless_work_is_lost(self, proceed: Callable[[], object]) -> None:
+        finish_typing(self._window)
         if self._document.is_modified:
             ask_to_save(self._window, self._document.title, partial(self.save, proceed), proceed)
         else:
@@ -56,12 +66,14 @@ class Projects:
     def copy_as_python(self) -> None:
         document = self._document
         project, path = document.project, None if document.is_modified else document.path
+        notices = document.result.notices if document.result else ()
+        stopped = any(notice.remedy and isinstance(notice.remedy.change, Relearn) for notice in notices)
 
         def publish(lines: str) -> None:
             QGuiApplication.clipboard().setText(lines)
             document.informed.emit(Message("The lines of Python were copied."))
 
-        document.jobs.start("copy", Message("Copying…"), lambda _tick: as_python(project, path), publish)
+        document.jobs.start("copy", Message("Copying…"), lambda _tick: as_python(project, path, stopped), publish)
 
     def offer(self, orphans: list[Slot]) -> None:
         self.orphans = orphans
@@ -71,7 +83,8 @@ class Projects:
         slot = orphans[0]
         moment = QDateTime.fromSecsSinceEpoch(int(slot.path.stat().st_mtime))
         message = Message(
-            "acpgui stopped with unsaved work, of which there is a copy ({time}).",
+            "acpgui stopped with unsaved work on {name}, of which there is a copy ({time}).",
+            name=quoted(storage.title(slot.path)),
             time=QLocale().toString(moment, QLocale.FormatType.ShortFormat),
         )
         discard = partial(
@@ -85,7 +98,7 @@ class Projects:
 
     def _recover(self, slot: Slot) -> None:
         def show(saved: storage.Saved) -> None:
-            self._document.open(saved.project, saved.home, saved.learned, modified=True)
+            self._document.open(saved, saved.home, modified=True)
             self.autosave.adopt(slot)
             self.offer([other for other in self.orphans if other is not slot])
 

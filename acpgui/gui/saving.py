@@ -88,7 +88,9 @@ class Saving:
         def chosen(path: Path) -> None:
             self.write(path, lambda tick: exports.export_report(path, result, style, tick, selection))
 
-        ask_destination(self._window, tr("Export the report"), self.proposal("report.docx"), chosen, REPORT_FORMATS)
+        ask_destination(
+            self._window, tr("Export the report"), self.proposal(tr("report") + ".docx"), chosen, REPORT_FORMATS
+        )
 
     def scored_data(self) -> None:
         result = self.document.result

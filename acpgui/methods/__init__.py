@@ -13,6 +13,7 @@ from acpgui.methods.description import describe
 from acpgui.methods.method import Fit, Learned, Method, Watch
 from acpgui.methods.preparation import prepare
 from acpgui.methods.tables import shared_tables
+from acpgui.model.advice import reading_notices
 from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Dataset, Rows
 from acpgui.model.errors import InputError, not_found
@@ -89,7 +90,8 @@ def _result(method: Method, basis: Basis) -> Result:
     aids = [aid(basis) for aid in fit.aids]
     outputs = {key: output for aid in aids for key, output in aid.leading.items()} | shared_tables(basis)
     outputs |= {key: output for aid in aids for key, output in aid.tables.items()}
-    notices = [*dataset.notices, *table.notices, *fit.notices, *(notice for aid in aids for notice in aid.notices)]
+    notices = [*reading_notices(dataset, analysis.roles), *table.notices, *fit.notices]
+    notices += [notice for aid in aids for notice in aid.notices]
     chosen = {**table.chosen, **fit.chosen}
     if "axes" not in chosen and basis.kept < (analysis.settings.get("axes") or 0):
         message = Plural("This table has only {count} axis.", "This table has only {count} axes.", basis.kept)
@@ -134,7 +136,9 @@ def _findings(aids: Sequence[Aid], outputs: Mapping[str, Table]) -> Findings:
     for reason, titles in withheld.items():
         tables = listing((Message("“{name}”", name=title) for title in titles), len(titles), 12)
         notices.append(
-            Notice(Message("Left out of exports, because {reason}: {tables}.", reason=reason, tables=tables))
+            Notice(
+                Message("Left out of exports, because {reason}: {tables}.", reason=reason, tables=tables), minor=True
+            )
         )
     values = {key: value for each in found for key, value in each.values.items()}
     return Findings(values, notices, [remark for each in found for remark in each.remarks])

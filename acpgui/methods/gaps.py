@@ -12,9 +12,10 @@ from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, Plural, names
-from acpgui.model.notices import Notice
+from acpgui.model.notices import Notice, Reassign, Remedy
 from acpgui.model.options import Settings
 from acpgui.model.result import Filled
+from acpgui.model.vocabulary import Role
 from acpgui.stats.arrays import Floats, Tick
 from acpgui.stats.imputation import Imputation, Imputer
 
@@ -92,7 +93,12 @@ def _notices(table: ActiveTable, filled: Sequence[Filled], how: Message) -> list
         method=how,
         columns=names(titles),
     )
-    notices = [Notice(message, warning=True)]
+    sparse = tuple(
+        at for at, each in zip(table.gaps, filled, strict=True) if len(each.rows) > len(table.sample.weights) / 5
+    )
+    change = Reassign(tuple(table.sample.active_columns[rank] for rank in sparse), Role.SUPPLEMENTARY)
+    few = 0 < len(sparse) == len(filled) <= len(table.titles) / 4
+    notices = [Notice(message, Remedy(Message("Make supplementary"), change) if few else None, warning=True)]
     if outside := sum(int(each.outside.sum()) for each in filled):
         message = Plural(
             "{count:,} imputed value lies outside the range observed in its column: {columns}.",

@@ -40,6 +40,18 @@ def advice(dataset: Dataset, roles: Sequence[Role], as_measurements: bool = True
     ]
 
 
+def reading_notices(dataset: Dataset, roles: Sequence[Role]) -> list[Notice]:
+    """Without those on the roles of columns, once the user has settled them otherwise."""
+
+    def stands(notice: Notice) -> bool:
+        if notice.remedy is None or not isinstance(change := notice.remedy.change, Reassign):
+            return True
+        # A warning is about columns that were kept, and a plain notice about those left out.
+        return (Role.ACTIVE if notice.warning else Role.IGNORED) in (roles[at] for at in change.columns)
+
+    return list(filter(stands, dataset.notices))
+
+
 def better_method(dataset: Dataset, analysis: Analysis) -> Iterator[Notice]:
     """For a table whose columns the chosen method cannot use."""
     if matrix_columns(dataset):

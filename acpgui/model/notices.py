@@ -58,3 +58,4 @@ class Notice:
     message: Message
     remedy: Remedy | None = None
     warning: bool = False  # the result may not be the one the user means
+    minor: bool = False  # the window shows it only when asked

@@ -133,3 +133,7 @@ def cell_address(row: int, column: int) -> str:
 def column_letters(column: int) -> str:
     # openpyxl's own stops at ZZZ, and text files can be wider.
     return column_letters((column - 1) // 26) + chr(65 + (column - 1) % 26) if column else ""
+
+
+def unnamed_column(number: int) -> Message:
+    return Message("Column {letter}", letter=column_letters(number))

@@ -110,7 +110,7 @@ STYLE_OPTIONS = (
         str,
         NOTHING,
         {
-            NOTHING: Message("None"),
+            NOTHING: Message("Nothing"),
             "ellipse": Message("95 % of individuals"),
             "confidence": Message("95 % confidence of the mean"),
             "hull": Message("Convex hull"),

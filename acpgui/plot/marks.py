@@ -75,8 +75,7 @@ def draw_bars(painter: QPainter, bars: Bars, viewport: Viewport, theme: Theme, s
     for at, colour in enumerate(bars.colours):
         picked = selection is not None and bars.subject is Subject.ROW and selection[bars.ids[at]]
         painter.setPen(pen(theme.colour(INK), 1.5) if picked else Qt.PenStyle.NoPen)
-        # The palest bars stand for what matters least, which on a dark paper is the faintest.
-        painter.setBrush(theme.colour(colour, 0.35 if theme.dark and QColor(colour).lightness() > 180 else 1.0))
+        painter.setBrush(theme.colour(colour))
         painter.drawRect(bar_rect(bars, at, viewport))
 
 

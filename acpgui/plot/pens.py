@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QPainterPath, QPen, QTransform
 
 from acpgui.model.figure import INK, MUTED, Shape
+from acpgui.views.palettes import PALE
 
 TEXT_SIZE = 12
 LINE_HEIGHT = 15.0
@@ -34,6 +35,8 @@ class Theme:
     def colour(self, name: str, alpha: float = 1.0, for_text: bool = False) -> QColor:
         """A figure's colour, made light or dark enough to be seen on this paper."""
         colour = QColor({INK: self.ink, MUTED: self.muted}.get(name, name))
+        if self.dark and name == PALE:  # it stands for what matters least, which on a dark paper is the faintest
+            alpha *= 0.35
         lightness = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
         if self.dark and lightness < (floor := 0.6 if for_text else 0.45):
             colour = _mixed(colour, 1, (floor - lightness) / (1 - lightness))

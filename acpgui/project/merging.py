@@ -10,8 +10,9 @@ import numpy as np
 from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Column, Dataset
 from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, Plural, names, quoted
+from acpgui.model.messages import LANGUAGES, Message, Plural, language, names, quoted
 from acpgui.model.notices import Notice
+from acpgui.model.source import unnamed_column
 from acpgui.model.vocabulary import Kind, Role, RowRole
 from acpgui.project.edits import add_column, as_kind
 from acpgui.project.project import Project, for_every_study
@@ -23,11 +24,22 @@ def counterparts(dataset: Dataset, other: Dataset) -> dict[int, int]:
     folded = {column.name.casefold(): position for position, column in enumerate(other.columns)}
     found = {}
     for position, column in enumerate(dataset.columns):
-        for name in filter(None, (column.source_name, column.name)):
+        for name in _spellings(column):
             if (match := other.positions.get(name, folded.get(name.casefold()))) is not None:
                 found[position] = match
                 break
     return found
+
+
+def _spellings(column: Column) -> Iterator[str]:
+    """A column without a heading is named in the language of whoever read it."""
+    yield from (own := list(filter(None, (column.source_name, column.name))))
+    given = []
+    for code in LANGUAGES if column.source_number else ():
+        with language(code):
+            given.append(str(unnamed_column(column.source_number)))
+    if own[0] in given:
+        yield from given
 
 
 @for_every_study
@@ -108,7 +120,7 @@ def reloaded(project: Project, fresh: Dataset, by_rank: bool = True) -> Project:
         if column.kind is not was.kind and column.name not in fresh.source.asked.kinds:
             with suppress(InputError):  # its cells no longer suit the type that was chosen
                 column = as_kind(column, was.kind)
-        if was.source_name and was.name not in fresh.positions:
+        if (was.source_name or was.name.casefold() != column.name.casefold()) and was.name not in fresh.positions:
             column = replace(column, name=was.name, source_name=column.name)
         columns[match] = replace(column, recoding=was.recoding) if column.kind is Kind.NUMERIC else column
         if before.roles[position] in before.possible_roles(column) and column.kind is was.kind:

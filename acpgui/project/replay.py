@@ -46,7 +46,9 @@ def on_other_data(project: Project, fresh: Dataset) -> Project:
 @for_every_study
 def _carried_over(project: Project, fresh: Dataset) -> Project:
     before, matches, notices = project.analysis, counterparts(project.dataset, fresh), list[Notice]()
-    merged = reloaded(project.alone(), fresh, by_rank=False)
+    merged = reloaded(replace(project.alone(), typed_in=False), fresh, by_rank=False)
+    if project.typed_in:
+        notices.append(Notice(Message("The cells that were edited by hand were not carried over."), warning=True))
     for position, match in matches.items():
         if before.roles[position] is Role.ACTIVE and merged.analysis.roles[match] is not Role.ACTIVE:
             column = quoted(fresh.columns[match].name)

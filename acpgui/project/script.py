@@ -12,9 +12,12 @@ from acpgui.project import studies
 from acpgui.project.project import Project
 
 
-def as_python(project: Project, saved_as: Path | None) -> str:
-    """`saved_as` is a file that holds the project as it stands. It serves when options cannot say what was done."""
-    source, options = project.dataset.source, _options(project)
+def as_python(project: Project, saved_as: Path | None, stopped: bool = False) -> str:
+    """`saved_as` is a file that holds the project as it stands.
+
+    It serves when options cannot say what was done, as with a training that was `stopped`.
+    """
+    source, options = project.dataset.source, None if stopped else _options(project)
     if options is not None:
         asked = {option.name: getattr(source.asked, option.name) for option in READING_OPTIONS}
         reading = {name: value for name, value in asked.items() if value is not None and value is not False}
@@ -27,7 +30,7 @@ def as_python(project: Project, saved_as: Path | None) -> str:
         lines = ["result = " + _call("replay", [repr(str(saved_as))], named)]
     else:
         raise InputError(
-            Message("This table was pasted or edited here. Save the project first, so that Python can open it.")
+            Message("Options alone cannot repeat this work. Save the project first, so that Python can open it.")
         )
     return "\n".join(["import acpgui", "", *lines, "print(result.tables)", ""])
 
@@ -41,7 +44,12 @@ def _call(function: str, arguments: list[str], options: dict[str, object] | dict
 
 def _options(project: Project) -> dict[str, object] | None:
     dataset, analysis = project.dataset, project.analysis
-    if dataset.altered or dataset.source.asked.kinds or not isinstance(dataset.source.origin, Path):
+    if (
+        dataset.altered
+        or dataset.source.asked.kinds
+        or not dataset.source.files
+        or not dataset.source.files[0].is_file()
+    ):
         return None
     usual, options = Project.of(dataset).with_method(analysis.method).analysis, dict[str, object]()
     for name, role in (

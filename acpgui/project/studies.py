@@ -28,7 +28,9 @@ def duplicate(project: Project) -> Project:
     """Adds a copy of the current analysis at the end, and shows it."""
     names = (tr("Analysis {number}", number=number) for number in count(len(project.studies) + 1))
     copy = replace(project.study, name=next(name for name in names if name not in titles(project)))
-    return Project.of_studies(project.dataset, [*project.studies, copy], len(project.studies), project.typed_in)
+    # Scripts call analyses by name, so a name must no longer follow the language.
+    named = [replace(study, name=name) for study, name in zip(project.studies, titles(project), strict=True)]
+    return Project.of_studies(project.dataset, [*named, copy], len(named), project.typed_in)
 
 
 def rename(project: Project, name: str) -> Project:

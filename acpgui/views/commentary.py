@@ -96,7 +96,13 @@ def _overview(plane: Plane) -> Iterator[Message]:
         yield recommendation(result)
         counts = [(rule, count) for rule, count in zip(Rule, rules.values[:, 0], strict=True) if not np.isnan(count)]
         each = (Message("{rule}: {count}", rule=RULE_TITLES[rule], count=int(count)) for rule, count in counts)
-        yield Message("Axes kept by each rule. {rules}.", rules=Joined("; ", each))
+        yield Message("Axes kept by each rule. {rules}.", rules=Joined(", ", each))
+        if _kept_by_most(result) > result.values.get("recommended_axes", np.inf) > 0:
+            yield Message("Most of the rules keep {count} axes, so read that many too.", count=_kept_by_most(result))
+
+
+def _kept_by_most(result: Result) -> int:
+    return int(np.nanmedian(result.outputs["axes_rules"].values[:, 0]))
 
 
 def _correlated(table: Table, axis: int) -> Iterator[Message]:
@@ -135,17 +141,26 @@ def _axis(result: Result, axis: int) -> Iterator[Message]:
                 outputs[f"{prefix}_coordinates"], outputs[f"{prefix}_contributions"].values[:, axis], axis
             )
     if axis >= result.values.get("recommended_axes", np.inf) and "axes_thresholds" in outputs:
-        yield Message("It is not among the axes that beat chance, so read it with caution.")
+        if result.values["recommended_axes"] and axis < _kept_by_most(result):
+            yield Message("Most rules keep it, though it does not beat chance in parallel analysis.")
+        else:
+            yield Message("It is not among the axes that beat chance, so read it with caution.")
     if (table := outputs.get("row_coordinates")) is not None:
         contributions, positions = result.sample.weights * table.values[:, axis] ** 2, table.values[:, axis]
         heavy = contributions > 2 * contributions.mean()
         if (side := heavy & (positions > 0)).any():
-            yield Message(
-                "The rows that weigh most on its positive side are {rows}.", rows=_named(table, contributions, side)
+            yield Plural(
+                "The individual that contributes most on its positive side is {rows}.",
+                "The individuals that contribute most on its positive side are {rows}.",
+                int(side.sum()),
+                rows=_named(table, contributions, side),
             )
         if (side := heavy & (positions < 0)).any():
-            yield Message(
-                "The rows that weigh most on its negative side are {rows}.", rows=_named(table, contributions, side)
+            yield Plural(
+                "The individual that contributes most on its negative side is {rows}.",
+                "The individuals that contribute most on its negative side are {rows}.",
+                int(side.sum()),
+                rows=_named(table, contributions, side),
             )
     if (other := outputs.get("supplementary_column_correlations")) and (
         tied := np.abs(other.values[:, axis]) >= _STRONG
@@ -198,6 +213,11 @@ def _outliers(result: Result) -> Iterator[Message]:
         )
     if table.values[:, 2].any():
         yield Message("About 1 % of ordinary individuals pass each limit by chance.")
+        if values["outlier_axes"] > values.get("recommended_axes", np.inf) > 0:
+            yield Message(
+                "These distances use {count} axes, more than are advised. Keep fewer to judge on the main ones alone.",
+                count=values["outlier_axes"],
+            )
         if (causes := result.outputs.get("outlier_causes")) is not None:
             yield Message(
                 "The cells most responsible, farthest individual first: {cells}.",

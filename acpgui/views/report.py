@@ -37,7 +37,8 @@ _TABLES = (
         "column_cos2",
         "supplementary_column_correlations",
     ),
-    *("supplementary_category_v_test", "supplementary_eta2", "row_coordinates", "supplementary_row_coordinates"),
+    *("supplementary_category_v_test", "supplementary_eta2", "row_coordinates"),
+    *("row_contributions", "row_cos2", "supplementary_row_coordinates"),
     *(
         "column_coordinates",
         "chi2_residuals",

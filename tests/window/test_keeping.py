@@ -4,7 +4,9 @@ import logging
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from driver import Driver
 from numpy.testing import assert_array_equal
@@ -13,11 +15,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox, QWidget
 
+import acpgui
 from acpgui.gui import failures, preferences, recovery
 from acpgui.gui.dialogs.about import AboutDialog
 from acpgui.gui.dialogs.help import PAGES, HelpDialog
 from acpgui.gui.look import theme
 from acpgui.gui.main_window import MainWindow
+from acpgui.model.examples import EXAMPLES
 from acpgui.model.vocabulary import Role
 from acpgui.project import storage
 
@@ -61,10 +65,81 @@ def test_unsaved_changes_are_asked_about(athletes, tmp_path):
     assert storage.load(tmp_path / "kept.acp").project.analysis.roles[1] is Role.IGNORED
 
 
-def test_a_failed_save_keeps_the_window_open(athletes, tmp_path):
+@pytest.fixture
+def kept(athletes, tmp_path):
+    athletes.command("save")
+    athletes.choose_file(tmp_path / "kept.acp")
+    return tmp_path / "kept.acp"
+
+
+def start_typing(app, text):
+    table = app.tables.data
+    app.window.activateWindow()
+    app.qtbot.waitUntil(app.window.isActiveWindow)
+    table.setFocus()
+    table.edit(table.model().index(0, 1))
+    QTest.keyClicks(QApplication.focusWidget(), text)
+
+
+def test_a_cell_still_being_typed_is_saved_or_asked_about(athletes, kept):
+    start_typing(athletes, "77")
+    athletes.command("save")
+    assert storage.load(kept).project.dataset.columns[1].values[0] == 77
+    start_typing(athletes, "78")
+    athletes.window.close()
+    assert isinstance(athletes.dialog, QMessageBox) and athletes.window.isVisible()
+
+
+def test_a_model_trained_since_the_save_is_unsaved_work(athletes, kept):
+    athletes.choose(athletes.window.toolbar.method, "Autoencoder")
+    athletes.command("save")
+    assert not athletes.window.isWindowModified()
+    athletes.document.relearn(next(iter(athletes.document.learned)))
+    athletes.settle()
+    assert athletes.window.isWindowModified()
+
+
+def test_a_project_changed_elsewhere_is_not_replaced_unasked(athletes, kept):
+    acpgui.save(acpgui.analyse(acpgui.read(DATA / "iris.csv")), kept)
+    athletes.command("save")
+    athletes.answer("Cancel")
+    assert storage.title(kept) == "iris.csv"
+    athletes.command("save")
+    athletes.answer("Replace")
+    assert storage.title(kept) == "decathlon.xlsx"
+
+
+def test_a_read_only_project_is_left_alone(athletes, kept):
+    kept.chmod(0o444)
+    before = kept.read_bytes()
     athletes.column_menu("100m", "Ignored")
+    athletes.command("save")
+    assert kept.read_bytes() == before and "is read-only" in athletes.window.banner.text
+
+
+def test_another_file_is_saved_under_another_name(athletes, kept, tmp_path):
+    pd.read_excel(EXAMPLES["decathlon"].path)[:30].to_csv(tmp_path / "march.csv", index=False)
+    athletes.command("replace")
+    athletes.choose_file(tmp_path / "march.csv")
+    athletes.command("save")
+    assert Path(athletes.dialog.selectedFiles()[0]).name == "march.acp"
+    athletes.dialog.reject()
+    athletes.command("undo")
+    assert athletes.document.path == kept and not athletes.window.isWindowModified()
+
+
+def test_the_figures_on_show_are_saved(athletes, kept):
+    athletes.choose(athletes.map.chooser, "Outliers")
+    athletes.command("save")
+    athletes.command("layout")
+    athletes.open(kept)
+    assert athletes.map.figure.key == "outliers"
+
+
+def test_a_failed_save_keeps_the_window_open(athletes, tmp_path):
     (tmp_path / "file").touch()
-    athletes.document.path = tmp_path / "file" / "a.acp"
+    athletes.document.mark_saved(athletes.document.snapshot(), tmp_path / "file" / "a.acp")
+    athletes.column_menu("100m", "Ignored")
     athletes.window.close()
     athletes.answer("Save")
     assert (
@@ -101,6 +176,7 @@ def test_work_comes_back_after_a_kill_but_not_while_its_owner_lives(app, tmp_pat
             other.kill()
     app.window.projects.offer(list(recovery.orphans()))
     assert not list(recovery.orphans())  # it is offered once
+    assert "iris.csv" in app.window.banner.text
     app.press_in_banner("Recover it")
     assert len(app.eigenvalues) == 3 and app.window.isWindowModified()
     app.command("save")

@@ -1,21 +1,27 @@
 """A seeded user who does not wait for one thing to end before starting the next."""
 
+import gc
 import os
 import random
 from functools import partial
 
 import numpy as np
+import psutil
 import pytest
 from numpy.testing import assert_allclose
 from places import DATA
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
 from acpgui import methods
+from acpgui.gui.main_window import MainWindow
+from acpgui.model.examples import EXAMPLES
+from acpgui.model.result import Result
 from acpgui.views.catalogue import available_figures
 
 STEPS = int(os.environ.get("ACPGUI_RANDOM_STEPS", 120))
+WRITTEN = [("save_as", ".acp"), ("workbook", ".xlsx"), ("report", ".docx"), ("scored", ".xlsx"), ("data", ".csv")]
 
 
 def choose_from_menu(choose):
@@ -32,7 +38,7 @@ def choose_from_menu(choose):
         action.trigger()
 
 
-def act(app, choose):
+def act(app, choose, folder):
     window, table, view = app.window, app.tables.data, choose.choice(app.window.workspace.figures).view
 
     def spot(widget):
@@ -60,8 +66,34 @@ def act(app, choose):
         )
 
     def open_another():
-        app.document.mark_saved(app.document.project, None)
+        app.document.mark_saved(app.document.snapshot(), None)
         window.opening.open(choose.choice(sorted(DATA.glob("*.csv"))))
+
+    def write_a_file():
+        key, name = choose.choice(WRITTEN)
+        window.commands.actions[key].trigger()
+        if app.dialog is not None:
+            app.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(folder / f"{choose.random()}{name}"))
+            app.dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # Qt would block on its question
+            app.dialog.accept()
+
+    def open_a_project():
+        if projects := sorted(folder.glob("*.acp")):
+            app.document.mark_saved(app.document.snapshot(), None)
+            window.opening.open(choose.choice(projects))
+
+    def change_the_method():
+        box = window.toolbar.method
+        box.activated.emit(box.findData(choose.choice(list(methods.METHODS))))
+
+    def close_in_mid_work():
+        change_the_method()
+        successor = MainWindow()
+        successor.document.take_over(app.document)
+        successor.show()
+        window.close_now()
+        window.replaced.emit(successor)
+        window.deleteLater()
 
     def press_a_remedy():
         buttons = [button for line in window.banner.lines for button in line.buttons if not button.text().endswith("…")]
@@ -79,6 +111,8 @@ def act(app, choose):
         "copy",
         "maximise",
         "layout",
+        "add_study",
+        "remove_study",
     )
     choose.choices(
         [
@@ -93,25 +127,51 @@ def act(app, choose):
             window.commands.actions[choose.choice(commands)].trigger,
             press_a_remedy,
             open_another,
+            write_a_file,
+            open_a_project,
+            change_the_method,
+            close_in_mid_work,
         ],
-        [14, 4, 4, 3, 1, 3, 3, 2, 7, 1, 1],
+        [14, 4, 4, 3, 1, 3, 3, 2, 8, 1, 1, 1, 0.5, 3, 0.2],
     )[0]()
 
 
+def check(app):
+    app.settle()
+    document = app.document
+    assert (document.result is None) == (document.failure is not None)
+    if document.result is not None:
+        project = document.project
+        fresh = methods.run(project.dataset, project.analysis, learned=dict(document.learned))
+        fresh = fresh.flipped(project.style.flipped)
+        assert_allclose(document.result.tables["row_coordinates"], fresh.tables["row_coordinates"], atol=1e-9)
+        assert set(document.figures) == set(document.shown_figures) & set(available_figures(fresh))
+        assert np.shape(document.selection) == (len(project.dataset),)
+
+
+def footprint(app):
+    """The widgets and results alive once the window is back on its first table."""
+    app.document.mark_saved(app.document.snapshot(), None)
+    app.window.opening.open_example(EXAMPLES["decathlon"])
+    app.settle()
+    app.command("layout")
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    return len(QApplication.allWidgets()), sum(type(each) is Result for each in gc.get_objects())
+
+
 @pytest.mark.parametrize("seed", range(2))
-def test_the_window_always_ends_on_the_result_of_its_project(athletes, seed):
-    choose, document = random.Random(seed), athletes.document
+def test_the_window_always_ends_on_the_result_of_its_project(athletes, seed, tmp_path):
+    choose, (widgets, results) = random.Random(seed), footprint(athletes)
     for step in range(STEPS):
-        act(athletes, choose)
+        act(athletes, choose, tmp_path)
         QTest.qWait(choose.choice([0, 0, 10]))
-        if athletes.dialog is not None:
+        while athletes.dialog is not None:
             athletes.dialog.reject()
         if step % 15 == 14:
-            athletes.settle()
-            assert (document.result is None) == (document.failure is not None)
-            if document.result is not None:
-                project = document.project
-                fresh = methods.run(project.dataset, project.analysis).flipped(project.style.flipped)
-                assert_allclose(document.result.tables["row_coordinates"], fresh.tables["row_coordinates"], atol=1e-9)
-                assert set(document.figures) == set(document.shown_figures) & set(available_figures(fresh))
-                assert np.shape(document.selection) == (len(project.dataset),)
+            check(athletes)
+        if step % 500 == 499:
+            print(step + 1, "actions:", footprint(athletes), psutil.Process().memory_info().rss >> 20, "MB")
+    check(athletes)
+    after = footprint(athletes)
+    assert after[0] < widgets + 60 and after[1] < results + 10

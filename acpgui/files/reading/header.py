@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from acpgui.model.messages import Message, names, tr
+from acpgui.model.messages import Message, names
 from acpgui.model.notices import Notice
-from acpgui.model.source import column_letters
+from acpgui.model.source import unnamed_column
 from acpgui.model.spelling import UNIT
 
 _UNIT_CELL = re.compile(rf"[(\[].*[)\]]|(?:en |in )?(?:{UNIT})|-|units?|unités?|nb|n|count|[KVAN]|[0-9]", re.IGNORECASE)
@@ -56,7 +56,7 @@ def distinct_names(header: Sequence[str], column_numbers: Sequence[int]) -> tupl
     result: dict[str, None] = {}
     copies: Counter[str] = Counter()
     for name, number in zip(header, column_numbers, strict=True):
-        base = candidate = name or tr("Column {letter}", letter=column_letters(number))
+        base = candidate = name or str(unnamed_column(number))
         while candidate in result or (candidate != name and candidate in given):
             copies[base] += 1
             candidate = f"{base} ({copies[base] + 1})"

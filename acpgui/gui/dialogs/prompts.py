@@ -56,7 +56,7 @@ def confirm(parent: QWidget, question: str, verb: str, confirmed: Callable[[], o
 
 def ask_to_save(parent: QWidget, name: str, save: Callable[[], object], discard: Callable[[], object]) -> None:
     answers = QMessageBox.StandardButton
-    question = tr("Save your work on {name} as a project?", name=quoted(name))
+    question = tr("Save your work on {name}?", name=quoted(name))
     box = QMessageBox(
         QMessageBox.Icon.Warning, "acpgui", question, answers.Save | answers.Discard | answers.Cancel, parent
     )
@@ -73,6 +73,9 @@ def ask_to_save(parent: QWidget, name: str, save: Callable[[], object], discard:
 def _file_dialog(parent: QWidget, title: str, folder: Path, chosen: Callable[[Path], object]) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(folder))
     dialog.setAttribute(_DISPOSABLE)
+    # Qt's own catalogue lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of type:"))
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     return dialog
 

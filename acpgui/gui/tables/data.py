@@ -174,16 +174,14 @@ class RoleHeader(QHeaderView):
         ascending = self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
         arrow = ("↑ " if ascending else "↓ ") if section == self.sortIndicatorSection() else ""
         role = project.analysis.roles[section]
-        for text, colour in (
-            (arrow + project.dataset.columns[section].name, theme().colour(INK)),
-            (f"{ROLE_TITLES[role]} ▾", role_colour(role)),
+        for text, ending, colour in (
+            (arrow + project.dataset.columns[section].name, "", theme().colour(INK)),
+            (str(ROLE_TITLES[role]), " ▾", role_colour(role)),
         ):
             painter.setPen(colour)
-            painter.drawText(
-                line,
-                Qt.AlignmentFlag.AlignVCenter,
-                self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, line.width()),
-            )
+            room = line.width() - self.fontMetrics().horizontalAdvance(ending)
+            shortened = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, shortened + ending)
             line.translate(0, line.height())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -37,7 +37,9 @@ def adequacy(basis: Basis, commented: bool = True) -> Aid:
 
     def findings() -> Findings:
         if (why := obstacle()) is not None:
-            notice = Notice(Message("KMO and Bartlett's test cannot be computed, because {reason}.", reason=why))
+            notice = Notice(
+                Message("KMO and Bartlett's test cannot be computed, because {reason}.", reason=why), minor=True
+            )
             return Findings(dict.fromkeys(_KEYS, np.nan), [notice])
         values = dict(zip(_KEYS, (kmo(basis.evidence[0])[0], *bartlett(*basis.evidence)), strict=True))
         return Findings(values, remarks=list(_remarks(*values.values())) if commented else ())

@@ -111,7 +111,7 @@ def outliers(basis: Basis) -> Aid:
         )
     }
     if basis.fit.linear is not None:
-        explanation = Message("The three variables most responsible for each of the 100 farthest outliers.")
+        explanation = Message("The three variables most responsible for each outlier, up to the 100 farthest.")
         tables["outlier_causes"] = listed_table(Message("Outliers: causes"), explanation, ROW, SHARE_COLUMNS, causes)
 
     def findings() -> Findings:

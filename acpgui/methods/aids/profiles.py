@@ -69,7 +69,8 @@ def axis_descriptions(basis: Basis) -> Aid:
         (Message("p-value"), P_VALUE),
     ]
     explanation = Message(
-        "What is tied to each axis at p < 0.05. Active variables built the axes, so their p-values only rank them."
+        "What is tied to the rows' scores on each axis, at p < 0.05. "
+        "Active variables built the axes, so their p-values only rank them."
     )
     withheld = basis.unless_slow(basis.width > MOST_VARIABLES)
     return Aid(

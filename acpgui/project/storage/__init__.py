@@ -14,7 +14,7 @@ from acpgui.methods.method import Learned
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, quoted
 from acpgui.project.project import Project
-from acpgui.project.storage.archive import Archive, Json, require
+from acpgui.project.storage.archive import Archive, Json, of_type, require
 from acpgui.project.storage.datasets import read_dataset, write_dataset
 from acpgui.project.storage.studies import read_study, write_study
 from acpgui.stats.arrays import Tick, no_tick
@@ -37,6 +37,7 @@ class Saved:
     project: Project
     learned: Mapping[str, Learned] = field(default_factory=dict)  # the last used come last
     home: Path | None = None  # for an automatic copy, the project file that it stands for
+    figures: tuple[str, ...] = ()  # those that the window showed
 
 
 def is_project(path: Path) -> bool:
@@ -58,6 +59,7 @@ def save(path: Path, saved: Saved, tick: Tick = no_tick) -> None:
                 "data": write_dataset(archive, dataset),
                 "analyses": [write_study(archive, rank, study) for rank, study in enumerate(project.studies)],
                 "current": len(project.earlier),
+                "figures": saved.figures,
                 "typed_in": project.typed_in,
                 "models": {
                     key: {name: archive.put(f"models/{key}/{name}", [values]) for name, values in model.items()}
@@ -85,6 +87,16 @@ def load(path: Path, tick: Tick = no_tick) -> Saved:
     raise InputError(Message("{name} was saved by a newer version of acpgui. Update acpgui to open it.", name=name))
 
 
+def title(path: Path) -> str:
+    """The name of the work that an automatic copy holds, without reading its data."""
+    try:
+        with zipfile.ZipFile(path) as zipped:
+            document = json.loads(zipped.read(_DOCUMENT))
+        return Path(document["home"] or document["data"]["source"]["name"]).name
+    except _DAMAGE:
+        return path.name
+
+
 def _read(archive: Archive, document: Json, path: Path) -> Saved:
     dataset = read_dataset(archive, document["data"], path.parent)
     studies = [read_study(archive, entry, dataset) for entry in document["analyses"]]
@@ -94,4 +106,5 @@ def _read(archive: Archive, document: Json, path: Path) -> Saved:
         for key, model in document["models"].items()
     }
     project = Project.of_studies(dataset, studies, document["current"], bool(document["typed_in"]))
-    return Saved(project, learned, Path(document["home"]) if document["home"] else None)
+    figures = tuple(of_type(str, key) for key in document.get("figures", ()))
+    return Saved(project, learned, Path(document["home"]) if document["home"] else None, figures)
