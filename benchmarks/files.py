@@ -78,7 +78,6 @@ def french_csv(folder: Path, rows: int) -> None:
 
 def workbook_out(folder: Path, rows: int) -> None:
     result = acpgui.analyse(survey_table(rows, 30))
-    exports.prepare_headless(result, Style())
 
     def peer() -> None:
         with pd.ExcelWriter(folder / "peer.xlsx", engine="openpyxl") as writer:

@@ -31,7 +31,7 @@ import sys
 from PySide6.QtWidgets import QApplication
 from acpgui.cli import main
 loop, arguments = QApplication.exec, sys.argv[1:]
-drawn = lambda window: not arguments or (len(window.document.figures) == 3 and not window.document.jobs.running)
+drawn = lambda window: not arguments or len(window.document.figures) == 3
 QApplication.exec = lambda *_: leave_once(drawn) or loop()
 main(arguments)
 """

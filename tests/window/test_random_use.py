@@ -38,6 +38,13 @@ def choose_from_menu(choose):
         action.trigger()
 
 
+def use_method(app, key):
+    box = app.window.toolbar.method
+    index = box.findText(str(methods.METHODS[key].variants[0].title))
+    assert index >= 0
+    box.activated.emit(index)
+
+
 def act(app, choose, folder):
     window, table, view = app.window, app.tables.data, choose.choice(app.window.workspace.figures).view
 
@@ -83,8 +90,7 @@ def act(app, choose, folder):
             window.opening.open(choose.choice(projects))
 
     def change_the_method():
-        box = window.toolbar.method
-        box.activated.emit(box.findData(choose.choice(list(methods.METHODS))))
+        use_method(app, choose.choice(list(methods.METHODS)))
 
     def close_in_mid_work():
         change_the_method()
@@ -151,6 +157,8 @@ def check(app):
 
 def footprint(app):
     """The widgets and results alive once the window is back on its first table."""
+    for key in methods.METHODS:  # each has a form, made at its first use
+        use_method(app, key)
     app.document.mark_saved(app.document.snapshot(), None)
     app.window.opening.open_example(EXAMPLES["decathlon"])
     app.settle()
@@ -174,4 +182,4 @@ def test_the_window_always_ends_on_the_result_of_its_project(athletes, seed, tmp
             print(step + 1, "actions:", footprint(athletes), psutil.Process().memory_info().rss >> 20, "MB")
     check(athletes)
     after = footprint(athletes)
-    assert after[0] < widgets + 60 and after[1] < results + 10
+    assert after[0] < widgets + 20 and after[1] < results + 10
