@@ -54,8 +54,9 @@ def through_every_door(window: MainWindow, path: Path, method: str, table: pd.Da
     np.testing.assert_allclose(
         window.document.result.tables["row_coordinates"], result.tables["row_coordinates"], atol=1e-6
     )
-    stop = max(until_stopped(window, api * share) for share in (0.1, 0.4))
-    times = " | ".join(f"{seconds:.2g} s" for seconds in (api, shell, shown, freeze, stop))
+    [(fit, _)] = best_times(lambda: acpgui.analyse(result.dataset, method, **options), rounds=1)
+    stop = max(until_stopped(window, fit * share) for share in (0.1, 0.4, 0.7))
+    times = " | ".join(f"{seconds:.2f} s" for seconds in (api, shell, shown, freeze, stop))
     print(f"| {method} | {len(table):,} × {result.sample.variable_count:,} | {times} |", flush=True)
 
 

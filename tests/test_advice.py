@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import acpgui
 
@@ -20,3 +21,10 @@ def test_the_commentary_says_when_most_rules_keep_more_than_parallel_analysis():
     table = pd.DataFrame(whitened * np.sqrt([4.1, 1.7, 0.05, 0.05, 0.05, 0.05]) @ turn.T).add_prefix("v")
     words = acpgui.commentary(acpgui.analyse(table))
     assert "Keep 1 axis" in words and "Most of the rules keep 2 axes" in words and "with caution" not in words
+
+
+@pytest.mark.parametrize(("first", "step", "advised"), [(570, -5, True), (1980, 1, False), (1, 1, False)])
+def test_original_units_are_offered_for_spectra_alone(first, step, advised):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 30)), columns=first + step * np.arange(30))
+    assert any("spectrum" in note for note in acpgui.analyse(table).notes) == advised
+    assert not any("spectrum" in note for note in acpgui.analyse(table, covariance=True).notes)

@@ -197,6 +197,7 @@ def _analysis(window: "MainWindow") -> list[Entry]:
         Submenu(tr("A&xes"), lambda menu: menus.add_axis_entries(menu, document), Needs.RESULT),
         None,
         Command("add_study", tr("&New analysis of this table"), window.studies.add, shortcut=Key.AddTab),
+        Command("next_study", tr("N&ext analysis"), window.studies.show_next, shortcut=Key.NextChild),
         Command("rename_study", tr("&Rename the analysis…"), window.studies.rename),
         Command("remove_study", tr("&Delete the analysis"), window.studies.remove),
         None,

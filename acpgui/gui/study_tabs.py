@@ -27,6 +27,9 @@ class StudyTabs(QTabBar):
     def add(self) -> None:
         self._document.edit(Message("New analysis"), studies.duplicate)
 
+    def show_next(self) -> None:
+        self.setCurrentIndex((self.currentIndex() + 1) % self.count())
+
     def remove(self) -> None:
         self._document.edit(Message("Delete the analysis"), studies.remove)
 

@@ -1,6 +1,7 @@
 """Principal component analysis, normed or on covariances."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -22,13 +23,14 @@ from acpgui.methods.options import COMMON_OPTIONS
 from acpgui.methods.rotations import KAISER, ROTATION, loadings_fit, rotated
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message
-from acpgui.model.notices import Notice
+from acpgui.model.notices import Notice, Reanalyse, Remedy
 from acpgui.model.options import Option, Settings
 from acpgui.model.progress import stage
 from acpgui.stats.arrays import Columns, Floats, Tick, no_tick
 from acpgui.stats.decomposition import decompose
 from acpgui.stats.factors import principal_loadings
 
+_WAVELENGTH = re.compile("[1-9][0-9]{2,4}(?:[.,][0-9]+)?")
 COVARIANCE = Option(
     "covariance",
     Message("Keep the original units"),
@@ -52,7 +54,19 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     if table.evidence is not None:
         return _of_matrix(table, settings, watch.tick)
     plain = _principal_axes(table, settings, watch)
+    if not settings["covariance"] and settings["rotation"] == "none" and _is_spectrum(table.names):
+        message = Message("This looks like a spectrum. Standardising gives its flat parts as much weight as its peaks.")
+        remedy = Remedy(COVARIANCE.title, Reanalyse("pca", {"covariance": True}))
+        return replace(plain, notices=[*plain.notices, Notice(message, remedy)])
     return plain if settings["rotation"] == "none" else _rotated(table, plain, settings, watch.tick)
+
+
+def _is_spectrum(names: Sequence[str]) -> bool:
+    """Many variables named by numbers in order, which are neither ranks nor years."""
+    places = np.array([float(name.replace(",", ".")) for name in names[:200] if _WAVELENGTH.fullmatch(name)])
+    if len(places) < max(20, 0.9 * min(len(names), 200)) or 1800 <= places.min() <= places.max() <= 2100:
+        return False
+    return len(set(np.sign(np.diff(places)))) == 1
 
 
 def _rotated(table: ActiveTable, plain: Fit, settings: Settings, tick: Tick) -> Fit:
