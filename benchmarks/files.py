@@ -16,6 +16,7 @@ from timing import best_times, in_r, report, survey_table
 import acpgui
 from acpgui import exports
 from acpgui.model.style import Style
+from acpgui.plot.output import start_qt_without_display
 
 PEER_SCRIPT = """
 import sys, pandas
@@ -78,6 +79,7 @@ def french_csv(folder: Path, rows: int) -> None:
 
 def workbook_out(folder: Path, rows: int) -> None:
     result = acpgui.analyse(survey_table(rows, 30))
+    start_qt_without_display()
 
     def peer() -> None:
         with pd.ExcelWriter(folder / "peer.xlsx", engine="openpyxl") as writer:
@@ -96,4 +98,5 @@ def run() -> None:
             workbook_to_result(Path(name), rows)
         for rows in (100_000, 1_000_000):
             french_csv(Path(name), rows)
-        workbook_out(Path(name), 50_000)
+        for rows in (5_000, 50_000):
+            workbook_out(Path(name), rows)

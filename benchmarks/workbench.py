@@ -19,7 +19,7 @@ def all_tables(table: pd.DataFrame, **options: object) -> float:
 
 
 def with_prince(table: pd.DataFrame) -> float:
-    model = prince.PCA(5, random_state=0).fit(table)
+    model = prince.PCA(n_components=5, random_state=0).fit(table)
     rows = model.row_coordinates(table), model.row_cosine_similarities(table), model.row_contributions_
     columns = model.column_correlations, model.column_cosine_similarities_, model.column_contributions_
     assert all(each.size for each in (*rows, *columns))

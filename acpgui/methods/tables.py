@@ -118,7 +118,8 @@ def _rows(basis: Basis) -> Iterator[_Entry]:
     has_cos2 = fit.distances is not None and not np.isnan(fit.distances[0])
 
     def contributions() -> Floats:
-        parts = fit.coordinates**2 * sample.weights[:, None]
+        parts = fit.coordinates**2
+        parts *= sample.weights[:, None]
         return np.multiply(parts, 100 / parts.sum(axis=0), out=parts)
 
     names = basis.row_names()
