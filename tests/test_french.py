@@ -7,13 +7,16 @@ import re
 from string import Formatter
 
 import docx
+import numpy as np
 import openpyxl
 import pytest
 import translations
 from places import DATA
 
 import acpgui
+from acpgui.model.dataset import Column
 from acpgui.model.examples import EXAMPLES
+from acpgui.model.vocabulary import Kind
 
 (PO,) = translations.CATALOGUES
 
@@ -120,3 +123,9 @@ def test_a_project_without_headings_replays_in_the_other_language(iris, tmp_path
         expected = french.tables["column_coordinates"]
     again = acpgui.replay(tmp_path / "a.acp", tmp_path / "bare.csv")
     assert again.tables["column_coordinates"].equals(expected) and not any("no longer" in note for note in again.notes)
+
+
+def test_small_cells_are_shown_without_an_exponent():
+    column = Column("a", Kind.NUMERIC, np.array([5.3e-05, -8.49e-06, 1e-5, 2e-12]))
+    with acpgui.language("fr"):
+        assert [column.shown(row) for row in range(4)] == ["0,000053", "-0,00000849", "0,00001", "2e-12"]

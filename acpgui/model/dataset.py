@@ -150,6 +150,10 @@ class Column:
     def shown(self, row: int, digits: int = 7) -> str:
         """The same to the eye: rounded, and with the language's decimal mark."""
         value = self.values[row]
+        if self.kind is Kind.NUMERIC and 1e-9 <= abs(value) < 1e-4:  # no exponent among its larger neighbours
+            return (
+                number(float(value), f".{digits - 1 - int(np.log10(abs(value)) // 1)}f").rstrip("0").replace("−", "-")
+            )
         if self.kind is Kind.NUMERIC and value % 1 > 0:
             return number(float(value), f".{digits if abs(value) < 1e7 else 15}g").replace("−", "-")
         return self.text(row)

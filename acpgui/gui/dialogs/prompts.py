@@ -73,6 +73,7 @@ def ask_to_save(parent: QWidget, name: str, save: Callable[[], object], discard:
 def _file_dialog(parent: QWidget, title: str, folder: Path, chosen: Callable[[Path], object]) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(folder))
     dialog.setAttribute(_DISPOSABLE)
+    dialog.setViewMode(QFileDialog.ViewMode.List)  # where Qt draws it, the details do not fit
     # Qt's own catalogue lacks these two.
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Look in:"))
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of type:"))
