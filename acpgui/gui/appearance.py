@@ -33,7 +33,10 @@ def apply_theme(name: str | None) -> None:
     QApplication.setPalette(QPalette())
     QApplication.styleHints().setColorScheme(_SCHEMES.get(name or "", Qt.ColorScheme.Unknown))
     if name is not None and theme().dark != (name == "dark"):  # this desktop has no such scheme of its own
-        QApplication.setPalette(_palette(name == "dark"))
+        QApplication.setPalette(palette := _palette(name == "dark"))
+        if name == "dark":  # an empty box would vanish
+            palette.setColor(QPalette.ColorRole.Base, QColor("#565C66"))
+            QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
 
 
 def _palette(dark: bool) -> QPalette:

@@ -105,7 +105,9 @@ def tr(template: str, /, **fields: object) -> str:
 def listing(items: Iterable[object], count: int, most: int = 8) -> Message:
     """The first few of `count` items, and how many more there are."""
     shown = Joined(", ", islice(items, most))
-    return shown if count <= most else Message("{items} and {count:,} more", items=shown, count=count - most)
+    if count <= most:
+        return shown
+    return Plural("{items} and {count:,} more", "{items} and {count:,} more", count - most, items=shown)
 
 
 def quoted(name: str) -> Message:

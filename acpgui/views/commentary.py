@@ -97,8 +97,11 @@ def _overview(plane: Plane) -> Iterator[Message]:
         counts = [(rule, count) for rule, count in zip(Rule, rules.values[:, 0], strict=True) if not np.isnan(count)]
         each = (Message("{rule}: {count}", rule=RULE_TITLES[rule], count=int(count)) for rule, count in counts)
         yield Message("Axes kept by each rule. {rules}.", rules=Joined(", ", each))
-        if _kept_by_most(result) > result.values.get("recommended_axes", np.inf) > 0:
-            yield Message("Most of the rules keep {count} axes, so read that many too.", count=_kept_by_most(result))
+        if result.axes >= _kept_by_most(result) > rules.values[Rule.PARALLEL, 0] > 0:
+            yield Message(
+                "Parallel analysis is strict, though: most rules keep {count} axes, and those are worth reading too.",
+                count=_kept_by_most(result),
+            )
 
 
 def _kept_by_most(result: Result) -> int:

@@ -1,6 +1,7 @@
 """The project file: a zip of one versioned JSON document and plain arrays. docs/projects.md gives its layout."""
 
 import json
+import math
 import threading
 import zipfile
 import zlib
@@ -79,12 +80,18 @@ def load(path: Path, tick: Tick = no_tick) -> Saved:
         raise InputError(Message("Cannot read {name}. {cause}", name=name, cause=cause)) from error
     try:
         with stream, zipfile.ZipFile(stream) as zipped:
-            document = json.loads(zipped.read(_DOCUMENT))
+            document = json.loads(zipped.read(_DOCUMENT), parse_float=_finite, parse_constant=_finite)
             if document["format"] <= FORMAT:
                 return _read(Archive(zipped, tick), document, path)
     except _DAMAGE as error:
         raise InputError(Message("{name} is damaged, or is not an acpgui project.", name=name)) from error
     raise InputError(Message("{name} was saved by a newer version of acpgui. Update acpgui to open it.", name=name))
+
+
+def _finite(text: str) -> float:
+    """No other number can be saved again."""
+    require(math.isfinite(value := float(text)))
+    return value
 
 
 def title(path: Path) -> str:

@@ -24,7 +24,7 @@ def require(holds: object) -> None:
 
 
 def of_type(kind: type[_Value], value: object) -> _Value:
-    if not isinstance(value, kind):
+    if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
         raise TypeError(f"{kind.__name__} expected")
     return value
 
