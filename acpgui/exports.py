@@ -97,7 +97,7 @@ def export_report(
         sheet = figure_sheet(build_figure(key, result, style), style, _REPORT_PAGE, selection)
         return Illustration(sheet.drawing.title, sheet.encoded("png"), sheet.page.width, sheet.page.height)
 
-    blocks = list(report_blocks(result, style, illustrate))
+    blocks = list(report_blocks(result, style, illustrate, selection))
     if ending == ".docx":
         content = report_docx(blocks)
     else:

@@ -181,6 +181,18 @@ def test_the_copied_lines_of_python_repeat_the_analysis(edited, tmp_path):
     )
 
 
+def test_the_python_lines_replay_the_project_when_its_source_is_gone(tmp_path):
+    (tmp_path / "a.csv").write_bytes((DATA / "iris.csv").read_bytes())
+    with acpgui.language("fr"):
+        project = studies.duplicate(Project.of(acpgui.read(tmp_path / "a.csv"))).showing(0)
+        storage.save(tmp_path / "a.acp", storage.Saved(project))
+        assert "replay" in as_python(project, tmp_path / "a.acp", stopped=True)
+        (tmp_path / "a.csv").unlink()
+        lines, names = as_python(project, tmp_path / "a.acp"), {}
+    exec(lines, names)
+    assert names["result"].tables["eigenvalues"].iloc[0, 0] == pytest.approx(2.9185, abs=1e-4)
+
+
 def _save_for_ever(path, projects, started):
     started.set()
     while True:

@@ -32,6 +32,7 @@ from acpgui.stats.kernel_axes import DegenerateKernelError, KernelAxes, kernel_a
 from acpgui.stats.kernels import Kernel, default_gamma
 from acpgui.stats.landmarks import eigenvalue_error, landmark_axes
 from acpgui.stats.preimages import learn_preimages
+from acpgui.stats.threads import one_blas_thread
 
 MOST_EXACT_ROWS = 12_000  # the kernel then takes 1.2 GB
 _LANDMARK_COUNTS = (1000, 2000, 4000)
@@ -179,7 +180,7 @@ def _trials(basis: Basis, kernel: Kernel, scaling: Scaling) -> Aid:
         planes, shown = np.zeros((len(gammas), len(some), 2)), np.zeros((len(some), 2))
         shown[:, : basis.kept] = basis.fit.coordinates[some, :2]
         for rank, gamma in enumerate(gammas):
-            with suppress(DegenerateKernelError):
+            with suppress(DegenerateKernelError), one_blas_thread:
                 found = kernel_axes(rows, replace(kernel, gamma=gamma), 2, weights / weights.sum(), checkpoint)
                 planes[rank, :, : found.coordinates.shape[1]] = found.coordinates
                 planes[rank] = aligned(planes[rank], shown)

@@ -9,6 +9,7 @@ from acpgui.model.messages import number, tr
 from acpgui.model.report import Block, Grid, Heading, Illustration, Paragraph
 from acpgui.model.result import Result, Table
 from acpgui.model.style import Style
+from acpgui.stats.arrays import Mask
 from acpgui.views.catalogue import exported_figures
 from acpgui.views.commentary import commentary
 
@@ -50,7 +51,9 @@ _TABLES = (
 )
 
 
-def report_blocks(result: Result, style: Style, illustrate: Callable[[str], Illustration]) -> Iterator[Block]:
+def report_blocks(
+    result: Result, style: Style, illustrate: Callable[[str], Illustration], selection: Mask | None = None
+) -> Iterator[Block]:
     yield Heading(tr("{method} of {name}", method=result.title, name=result.dataset.source.name), 0)
     yield Heading(tr("Data and method"), 1)
     yield Grid([], [[str(title), str(text)] for title, text in result.description])
@@ -60,7 +63,7 @@ def report_blocks(result: Result, style: Style, illustrate: Callable[[str], Illu
         yield Heading(tr("Notes"), 2)
         yield from (Paragraph(str(notice.message)) for notice in result.all_notices)
     yield Heading(tr("Commentary"), 1)
-    for section in commentary(result, style):
+    for section in commentary(result, style, selection):
         yield Heading(str(section.title), 2)
         yield from (Paragraph(str(sentence)) for sentence in section.sentences)
     yield Heading(tr("Figures"), 1, new_page=True)

@@ -92,3 +92,10 @@ def test_cancelling_a_slow_figure_brings_the_panel_back(athletes):
     athletes.document.jobs.cancel()
     athletes.settle()
     assert athletes.circle.view.drawing.figure.key == "variables" and athletes.document.is_current
+
+
+def test_a_report_describes_the_selection(athletes, tmp_path):
+    athletes.click(athletes.map.view.viewport(), athletes.row_at("Casarsa"))
+    athletes.command("report")
+    athletes.choose_file(tmp_path / "a.html")
+    assert "“Casarsa” is set against" in (tmp_path / "a.html").read_text(encoding="utf-8")

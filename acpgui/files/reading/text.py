@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import BinaryIO
 
-import chardet
 import numpy as np
 import pandas as pd
 
@@ -50,6 +49,8 @@ def read_text(stream: BinaryIO, asked: Reading, tick: Tick, most_rows: int | Non
 def _encoding(stream: BinaryIO) -> str:
     # Accents can first appear far down a large file, and only lines that have some tell encodings apart.
     telling = next((chunk for chunk in _chunks(stream, _HEAD_BYTES) if not chunk.isascii() or b"\0" in chunk), b"")
+    import chardet  # a workbook opens sooner without it
+
     encoding = chardet.detect(telling, include_encodings=_USUAL_ENCODINGS, max_bytes=len(telling) or 1)["encoding"]
     if encoding is None:
         raise InputError(_NOT_TEXT)
