@@ -114,7 +114,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     inputs = rows.astype(np.float32)  # twice as fast, and far finer than the training's own noise
     targets = np.clip(rows + scaling.means, 0, 1).astype(np.float32) if bernoulli else inputs
     lesson = Lesson(inputs, targets, (weights * len(weights)).astype(np.float32))
-    coder = _Coder(table, scaling, design, rows, 1 - float((linear.column_correlations**2).sum(axis=1).mean()))
+    coder = _Coder(table, scaling, design, rows, linear.mean_error)
     fingerprint = _fingerprint(table, design, settings)
     learned = watch.learned.pop(fingerprint, None)
     if learned is None or not _suits(learned, design):
@@ -265,7 +265,7 @@ def _history(basis: Basis, learned: Learned, linear_error: float) -> Aid:
         ],
         lambda: (range(len(history)), np.column_stack([history, np.arange(len(history)) == best])),
     )
-    values = {"epochs_run": history[-1, 0], "validation_loss": history[best, 2], "pca_mse": max(linear_error, 0)}
+    values = {"epochs_run": history[-1, 0], "validation_loss": history[best, 2], "pca_mse": linear_error}
     remarks = [
         Message("Its axes are not ordered variances, so they have no percentages."),
         Message("PCA with as many axes leaves a mean squared error of {error:.3g}.", error=values["pca_mse"]),

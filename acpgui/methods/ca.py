@@ -14,6 +14,7 @@ from acpgui.methods.aids.retention import retention
 from acpgui.methods.method import Family, Fit, Method, Spectrum, Variant, Watch
 from acpgui.methods.options import AXES, CLUSTERS, MISSING, SEED, THOROUGH
 from acpgui.methods.preparation import Preparation
+from acpgui.methods.scaling import LINEAR_SIGNS
 from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Dataset, plain_number
 from acpgui.model.errors import InputError
@@ -156,7 +157,7 @@ def _fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
         conventions=[
             (Message("Distance"), Message("χ², between profiles. Rows and columns are weighted by their totals.")),
             (Message("Map"), Message("Symmetric: rows and columns both have principal coordinates.")),
-            (Message("Signs"), Message("The coefficients of each axis sum to a positive number.")),
+            LINEAR_SIGNS,
         ],
         spectrum=Spectrum(axes.eigenvalues, float(axes.eigenvalues.sum())),
         tables={

@@ -16,7 +16,7 @@ from acpgui.model.notices import Notice, Reassign, Remedy
 from acpgui.model.options import Settings
 from acpgui.model.result import Filled
 from acpgui.model.vocabulary import Role
-from acpgui.stats.arrays import Floats, Tick
+from acpgui.stats.arrays import Floats, Tick, no_tick
 from acpgui.stats.imputation import Imputation, Imputer
 
 
@@ -46,7 +46,7 @@ def fill_gaps(table: ActiveTable, settings: Settings, tick: Tick) -> ActiveTable
         return terms.run(cells, np.nonzero(missing), axes)
 
     if imputing and not table.gaps:  # only other rows may need it
-        terms = replace(terms, tick=lambda _done: None)
+        terms = replace(terms, tick=no_tick)
         late = cache(lambda: impute(np.array(table.columns)))
         return replace(table, fill=lambda rows: late().fill(rows))
     if imputing:

@@ -17,7 +17,7 @@ from acpgui.methods.gaps import fill_gaps
 from acpgui.methods.method import Family, Fit, Method, Spectrum, Variant, Watch
 from acpgui.methods.options import AXES, CLUSTERS, IMPUTE_AXES, MISSING, SEED, THOROUGH
 from acpgui.methods.preparation import prepare
-from acpgui.methods.scaling import correlation_tables
+from acpgui.methods.scaling import LINEAR_SIGNS, correlation_tables
 from acpgui.model.analysis import CATEGORIES, NUMBERS, Analysis
 from acpgui.model.dataset import Dataset, Rows
 from acpgui.model.errors import InputError
@@ -173,7 +173,7 @@ def _fit(table: ActiveTable, settings: Settings, watch: Watch, averaged: bool) -
         axes.project,
         conventions=[
             (Message("Variables"), coding),
-            (Message("Signs"), Message("The coefficients of each axis sum to a positive number.")),
+            LINEAR_SIGNS,
         ],
         spectrum=replace(spectrum, corrected=_corrected(axes.eigenvalues, variables, len(weights)))
         if averaged

@@ -21,6 +21,7 @@ from acpgui.methods.matrix_input import SAMPLE_SIZE, rows_or_matrix
 from acpgui.methods.method import Fit, Method, Spectrum, Variant, Watch
 from acpgui.methods.options import COMMON_OPTIONS
 from acpgui.methods.rotations import KAISER, ROTATION, loadings_fit, rotated
+from acpgui.methods.scaling import LINEAR_SIGNS
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message
 from acpgui.model.notices import Notice, Reanalyse, Remedy
@@ -144,7 +145,7 @@ def _principal_axes(table: ActiveTable, settings: Settings, watch: Watch) -> Fit
         conventions=[
             (Message("Variables"), scaling),
             (Message("Eigenvalues"), Message("The variance of the rows' coordinates on each axis.")),
-            (Message("Signs"), Message("The coefficients of each axis sum to a positive number.")),
+            LINEAR_SIGNS,
         ],
         spectrum=Spectrum(eigenvalues, float(eigenvalues.sum())),
         tables={

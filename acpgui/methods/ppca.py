@@ -16,7 +16,7 @@ from acpgui.methods.gaps import fill_gaps, with_filled_cells
 from acpgui.methods.method import Fit, Method, Placed, Spectrum, Variant, Watch
 from acpgui.methods.options import AXES, CLUSTERS, MISSING, SEED, THOROUGH
 from acpgui.methods.preparation import prepare
-from acpgui.methods.scaling import STANDARDISED, Scaling, correlation_tables
+from acpgui.methods.scaling import LINEAR_SIGNS, STANDARDISED, Scaling, correlation_tables
 from acpgui.model.analysis import Analysis
 from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
@@ -115,7 +115,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
                 Message("Model"),
                 Message("Tipping and Bishop's, by maximum likelihood. Coordinates are posterior means."),
             ),
-            (Message("Signs"), Message("The coefficients of each axis sum to a positive number.")),
+            LINEAR_SIGNS,
         ],
         spectrum=spectrum,
         tables=correlation_tables(correlations_with_axes(table.columns, coordinates, weights))

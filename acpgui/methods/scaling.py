@@ -12,6 +12,7 @@ from acpgui.stats.blocks import sum_over_blocks
 from acpgui.stats.decomposition import checked_deviations, orientation, weighted_means
 
 STANDARDISED = (Message("Variables"), Message("Centred and divided by their standard deviation, which divides by n."))
+LINEAR_SIGNS = (Message("Signs"), Message("The coefficients of each axis sum to a positive number."))
 SIGNS = (Message("Signs"), Message("The correlations of each axis with the variables sum to a positive number."))
 
 

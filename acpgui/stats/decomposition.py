@@ -38,6 +38,11 @@ class Decomposition:
         spread = np.sqrt(self.eigenvalues[: self.vectors.shape[1]])
         return np.clip(self.vectors * spread / (self.multipliers * self.deviations)[:, None], -1, 1)
 
+    @property
+    def mean_error(self) -> float:
+        """The share of a variable's variance that the kept axes leave out, on average."""
+        return max(0.0, float(1 - (self.column_correlations**2).sum(axis=1).mean()))
+
     def project(self, columns: Columns, tick: Tick = no_tick) -> tuple[Floats, Floats]:
         """The (n, k) coordinates of rows, and their (n,) squared distances to the centre."""
         count = len(columns[0])

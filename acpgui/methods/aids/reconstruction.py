@@ -108,7 +108,7 @@ def linear_errors(basis: Basis, axes: Decomposition) -> Aid:
         [_ERROR, Message("percent of inertia lost")],
         errors,
     )
-    error = max(0.0, float(1 - (axes.column_correlations**2).sum(axis=1).mean()))
+    error = axes.mean_error
     return Aid({"reconstruction_errors": table}, lambda: Findings({"reconstruction_mse": error}))
 
 
