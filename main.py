@@ -2,12 +2,11 @@
 
 import sys
 
+from acpgui import apart
 from acpgui.cli import main
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--parse-spss"]:  # how a bundle starts its child process
-        from acpgui.files.reading.spss_parser import serve
-
-        serve()
+    if sys.argv[1:] == [apart.FLAG]:
+        apart.serve()
     else:
         raise SystemExit(main())

@@ -32,6 +32,16 @@ def run_python(*arguments, **variables):
     )
 
 
+def test_changing_a_table_leaves_the_result_as_it_was():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 4)))
+    result = acpgui.analyse(frame)
+    coordinates = result.tables["row_coordinates"]
+    expected = coordinates.to_numpy() ** 2 / (coordinates.to_numpy() ** 2).sum(axis=0) * 100
+    coordinates.iloc[:10] = 0.0
+    coordinates *= 2
+    np.testing.assert_allclose(result.tables["row_contributions"], expected)
+
+
 def test_inspect(cli):
     answer = json.loads(cli("inspect", DATA / "decathlon.csv", "--json")[1])
     assert answer["rows"] == 41 and answer["sheet"] is None

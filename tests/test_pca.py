@@ -1,14 +1,21 @@
+import os
+import time
+
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import rankdata
 
 import acpgui
 from acpgui import methods
+from acpgui.apart import run_apart
+from acpgui.model.progress import Cancelled, Progress
 from acpgui.model.vocabulary import RowRole, Transform
 from acpgui.project import edits
 from acpgui.project.project import Project
+from acpgui.stats import eigen
 from acpgui.stats.decomposition import decompose
 
 SEEDS = range(6)
@@ -49,6 +56,40 @@ def test_the_smallest_axes_survive_the_cross_product(shape):
     right = np.linalg.qr(random.normal(size=(shape[1], 5)))[0]
     found = table_of(pd.DataFrame(left * singular @ right.T), "eigenvalues", covariance=True)
     assert_allclose(found[:, 0], singular**2 / shape[0], rtol=1e-5)
+
+
+@pytest.mark.parametrize("shape", [(1200, 850), (820, 1500)])
+@pytest.mark.parametrize("kind", ["plain", "repeated eigenvalues", "collinear"])
+def test_a_large_square_table_agrees_with_a_singular_value_decomposition(shape, kind):
+    random = np.random.default_rng(3)
+    values = random.normal(size=(shape[0], 3)) @ random.normal(size=(3, shape[1])) + random.normal(size=shape)
+    if kind == "repeated eigenvalues":
+        left, _, right = np.linalg.svd(values - values.mean(axis=0), full_matrices=False)
+        values = left * np.r_[9, 9, 9, 9, 5, np.linspace(2, 1, len(right) - 6), shape[0] > shape[1]] @ right
+    elif kind == "collinear":
+        values[:, 1], values[1] = values[:, 0] + values[:, 2], values[0]
+    tables = acpgui.analyse(pd.DataFrame(values), covariance=True).tables
+    left, sizes, _ = np.linalg.svd(values - values.mean(axis=0), full_matrices=False)
+    sizes = sizes[sizes > 1e-10 * sizes[0]]
+    np.testing.assert_allclose(tables["eigenvalues"].iloc[:, 0], sizes**2 / shape[0], rtol=1e-7)
+    found, expected = tables["row_coordinates"].to_numpy(), left[:, :5] * sizes[:5]
+    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-8 * sizes[0] ** 2)
+
+
+def test_long_eigenproblems_give_the_same_in_another_process_and_can_be_cancelled(monkeypatch):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 6)))
+    expected = acpgui.analyse(frame).tables["row_coordinates"]
+    monkeypatch.setattr(eigen, "_LONGEST_SIDE", 3)
+    np.testing.assert_allclose(acpgui.analyse(frame).tables["row_coordinates"], expected, atol=1e-12)
+    progress, children = Progress(), psutil.Process().children()
+    progress.cancelled = True
+    with pytest.raises(Cancelled):
+        run_apart(progress.tick, time.sleep, 1000)
+    assert psutil.Process().children() == children
+    with pytest.raises(ChildProcessError):
+        run_apart(Progress().tick, os._exit, 1)
+    with pytest.raises(np.linalg.LinAlgError):
+        run_apart(Progress().tick, np.linalg.cholesky, -np.eye(2))
 
 
 def test_iris_gives_the_textbook_figures(iris):

@@ -53,7 +53,7 @@ def run(
     """The last three serve methods that train: see `Watch`."""
     method = find_method(analysis.method)
     settings = settle(method.options, analysis.settings)
-    gaps = settings.get("missing") == "impute" and any(column.missing for column in dataset.columns)
+    gaps = settings.get("missing") == "impute" and bool(dataset.gappy)
     require_memory(_numbers_needed(method, analysis, settings, gaps))
     table = None
     try:
@@ -81,8 +81,8 @@ def run(
 def _numbers_needed(method: Method, analysis: Analysis, settings: Settings, imputing: bool) -> float:
     """A rough bound: copies of the table, the coordinates, and the eigenvectors of its smaller side."""
     rows, columns = int(np.count_nonzero(analysis.row_roles == RowRole.ACTIVE)), analysis.roles.count(Role.ACTIVE)
-    copies = method.copies + 3 * imputing + (rows < len(analysis.row_roles)) + 2 * (columns > rows)
-    return rows * columns * copies + 3 * rows * min(settings.get("axes") or 5, rows) + 5 * min(rows, columns) ** 2
+    copies = method.copies + 3 * imputing + (rows < len(analysis.row_roles)) + (columns > rows)
+    return rows * columns * copies + 3 * rows * min(settings.get("axes") or 5, rows) + 6 * min(rows, columns) ** 2
 
 
 def _result(method: Method, basis: Basis) -> Result:

@@ -31,7 +31,7 @@ def describe(
     def rows(positions: Integers) -> Text:
         return counted(list(analysis.row_names(dataset, positions[:_MOST_NAMES])), len(positions))
 
-    recodings = [(position, column.recoding) for position, column in enumerate(dataset.columns) if column.is_recoded]
+    recodings = [(position, dataset.columns[position].recoding) for position in dataset.recoded]
     codes = [
         f"{dataset.columns[position].name} ({'; '.join(map(plain_number, recoding.missing_codes))})"
         for position, recoding in recodings

@@ -53,7 +53,7 @@ class Preparation:
         return names(self.dataset.columns[position].name for position in positions)
 
     def gappy(self) -> list[int]:
-        return [position for position in self.active if self.dataset.columns[position].missing]
+        return sorted(set(self.dataset.gappy).intersection(self.active)) if self.dataset.gappy else []
 
     def drop_columns(self, dropped: Sequence[int], why: Message) -> None:
         if dropped:
@@ -191,21 +191,29 @@ class _Numbers:
     gaps: dict[int, Integers] = field(default_factory=dict)
 
 
+def _lines(work: Preparation, positions: list[int]) -> Columns:
+    """These columns on the active rows."""
+    dataset, whole = work.dataset, len(work.rows) == len(work.dataset)
+    if whole and dataset.stack is not None and len(positions) == len(dataset.stack):
+        return dataset.stack
+    numbers = (dataset.columns[position].numbers for position in positions)
+    lines = list(numbers) if whole else [line[work.rows] for line in numbers]
+    # Short columns are cheaper to copy into one array than to visit one by one.
+    return np.array(lines).reshape(len(lines), len(work.rows)) if len(work.rows) <= _SHORT_COLUMN else lines
+
+
 def _numeric_columns(work: Preparation, positions: list[int], weights: Floats, with_zero: bool) -> _Numbers:
     """Transformed, without the constant ones, and with each gap at zero or at its column's mean."""
-    sources = [work.dataset.columns[position] for position in positions]
-    whole = len(work.rows) == len(work.dataset)
-    lines: Any = [column.numbers if whole else column.numbers[work.rows] for column in sources]
-    # Short columns are cheaper to copy into one array than to visit one by one.
-    stacked = len(work.rows) <= _SHORT_COLUMN
-    lines = np.array(lines).reshape(len(lines), len(work.rows)) if stacked else lines
+    lines: Any = _lines(work, positions)
+    stacked = isinstance(lines, np.ndarray)
     first, last = (lines[:, [0, -1]] if stacked else np.reshape([line[[0, -1]] for line in lines], (-1, 2))).T
     with np.errstate(over="ignore"):
         plain = np.abs(first - last) > 2 * _ROUNDING * np.abs(first)
-    plain[[rank for rank, column in enumerate(sources) if column.missing or column.is_recoded]] = False
+    if unusual := [*work.dataset.gappy, *work.dataset.recoded]:
+        plain &= ~np.isin(positions, unusual)
     found, varying = _Numbers(lines), np.ones(len(positions), dtype=bool)
     for rank in np.flatnonzero(~plain).tolist():
-        column, numbers, place = sources[rank], lines[rank], rank - len(found.constant)
+        column, numbers, place = work.dataset.columns[positions[rank]], lines[rank], rank - len(found.constant)
         gaps = np.flatnonzero(np.isnan(numbers)) if column.missing else _NO_ROWS
         numbers = np.nan_to_num(numbers) if len(gaps) and with_zero else numbers
         if is_constant(numbers):
@@ -220,7 +228,8 @@ def _numeric_columns(work: Preparation, positions: list[int], weights: Floats, w
         elif len(gaps):
             found.gaps[place] = gaps
             numbers = np.nan_to_num(numbers, nan=np.nansum(numbers * weights) / (1 - weights[gaps].sum()))
-        lines[rank] = numbers
+        if len(gaps) or place in found.transformers:
+            lines[rank] = numbers
     if found.constant:
         found.columns = lines[varying] if stacked else list(compress(lines, varying))
     return found
@@ -239,7 +248,8 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
     counts = work.numbers(weight_columns[0]) if weight_columns else None
     weights = np.full(len(work.rows), 1 / len(work.rows)) if counts is None else counts / counts.sum()
     categories = work.take_categories(weights)
-    found = _numeric_columns(work, [at for at in work.active if at not in categories], weights, with_zero)
+    numbers = [at for at in work.active if at not in categories] if categories else work.active
+    found = _numeric_columns(work, numbers, weights, with_zero)
     constant = sorted([*found.constant, *(at for at, levels in categories.items() if len(levels.titles) < 2)])
     categories = {at: levels for at, levels in categories.items() if len(levels.titles) > 1}
     why = Plural(
@@ -254,7 +264,8 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
     work.report_zeroed(found.zeroed)
     work.report_supplementary_gaps(sample.active_columns)
     numeric = [dataset.columns[position] for position in sample.active_columns]
-    column_weights = np.array([column.recoding.weight for column in numeric])
+    column_weights = np.array([column.recoding.weight for column in numeric] if dataset.recoded else [])
+    plain_names = [column.name for column in numeric]
     if counts is not None:
         if counts.sum() < len(counts):  # shares, not numbers of individuals
             counts = weights * len(weights)
@@ -264,8 +275,8 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
         work.notices.append(Notice(note))
     return ActiveTable(
         sample,
-        [column.name for column in numeric],
-        [column.title for column in numeric],
+        plain_names,
+        [column.title for column in numeric] if dataset.recoded else plain_names,
         found.columns,
         counts,
         found.transformers,

@@ -140,8 +140,10 @@ def _cos2(basis: Basis, placed: Placed, rounding: float = 1e-24) -> Floats:
     coordinates, distances = placed
     assert distances is not None
     # A point at the centre has no direction; what is left of its distance is rounding.
-    distances = np.where(distances > rounding * basis.spectrum.inertia, distances, 0)
-    return np.minimum(ratio(coordinates**2, distances[:, None]), 1)
+    distances = np.where(distances > rounding * basis.spectrum.inertia, distances, np.nan)
+    squares = np.square(coordinates)
+    squares /= distances[:, None]
+    return np.minimum(squares, 1, out=squares)
 
 
 def _columns(basis: Basis) -> Iterator[_Entry]:

@@ -28,8 +28,8 @@ _DESIGN_WORDS = re.compile(
 def advice(dataset: Dataset, roles: Sequence[Role], as_measurements: bool = True) -> list[Notice]:
     if not as_measurements or matrix_columns(dataset):
         return [*_unread_cells(dataset), *_near_twin_levels(dataset)]
-    wanted = Role.ACTIVE, Kind.NUMERIC
-    active = [at for at, column in enumerate(dataset.columns) if (roles[at], column.kind) == wanted]
+    wanted, worded = Role.ACTIVE, set(dataset.worded)
+    active = [at for at, role in enumerate(roles) if role is wanted and at not in worded]
     return [
         *_unread_cells(dataset),
         *_blanks_for_zeros(dataset, active),
@@ -75,7 +75,7 @@ def better_method(dataset: Dataset, analysis: Analysis) -> Iterator[Notice]:
 
 
 def _unread_cells(dataset: Dataset) -> Iterator[Notice]:
-    faulty = [(position, column) for position, column in enumerate(dataset.columns) if column.unread]
+    faulty = [(at, dataset.columns[at]) for at in dataset.gappy if dataset.columns[at].unread]
     for position, column in faulty[:_MOST_COLUMNS_NAMED]:
         cells = (
             Message("{address} ({text})", address=dataset.address(row, position), text=quoted(text))
@@ -96,7 +96,7 @@ def _unread_cells(dataset: Dataset) -> Iterator[Notice]:
 
 
 def _blanks_for_zeros(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
-    columns = [dataset.columns[position] for position in active]
+    columns = [dataset.columns[position] for position in active] if dataset.gappy else []
     gappy = (column for column in columns if column.missing and not column.recoding.blanks_are_zero)
     blanks = sum(column.missing - len(column.unread) for column in gappy)
     if blanks <= 0.2 * len(columns) * len(dataset) or any((column.values <= 0).any() for column in columns):
@@ -110,18 +110,15 @@ def _blanks_for_zeros(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
 
 def _missing_codes(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
     """Values such as 99 or -999 that stand far from the rest of their column."""
-    heads, found = np.array([dataset.columns[position].numbers[:5000] for position in active]), []
-    for rank in np.flatnonzero(np.isin(np.abs(heads), _CODES).any(axis=-1)) if active else ():
-        values = heads[rank][~np.isnan(heads[rank])]
-        for code in {values.min(), values.max()}:
+    found = []
+    for position in active:
+        values = dataset.columns[position].numbers[:5000]
+        extremes = {np.fmin.reduce(values), np.fmax.reduce(values)}
+        for code in (extreme for extreme in extremes if abs(extreme) in _CODES):
             others = values[np.abs(values) < abs(code)]
-            if (
-                abs(code) in _CODES
-                and others.size > 2
-                and not (np.abs(values) > abs(code)).any()
-                and np.abs(others - code).min() > 3 * np.ptp(others)
-            ):
-                found.append((active[rank], float(code)))
+            is_largest = not (np.abs(values) > abs(code)).any()
+            if is_largest and others.size > 2 and np.abs(others - code).min() > 3 * np.ptp(others):
+                found.append((position, float(code)))
     if found:
         cells = (
             Message("{value} in {column}", value=plain_number(code), column=quoted(dataset.columns[at].name))
@@ -181,7 +178,7 @@ def _serial_number(dataset: Dataset, roles: Sequence[Role]) -> Iterator[Notice]:
 
 def _near_twin_levels(dataset: Dataset) -> Iterator[Notice]:
     # Never merged unasked: "Aa" and "AA" are different genotypes.
-    for column in dataset.columns:
+    for column in (dataset.columns[position] for position in dataset.worded):
         if not 2 <= len(column.levels) <= 1000 or column.kind is not Kind.CATEGORICAL:
             continue
         spellings = defaultdict(list)

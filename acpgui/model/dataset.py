@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any
@@ -24,6 +24,7 @@ _NO_LEVELS = np.empty(0, dtype=object)
 _ALL_READ: Mapping[int, str] = MappingProxyType({})
 _UNLABELLED: Mapping[float, str] = MappingProxyType({})
 _MOST_CODES = 12
+_NUMERIC = Kind.NUMERIC
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
@@ -36,6 +37,12 @@ def tidy(text: str) -> str:
     if text.isascii() and text.isprintable() and "  " not in text:
         return text.strip()
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def are_tidy(texts: Iterable[str]) -> bool:
+    """One look at many texts, which spares tidying each."""
+    joined = "|".join(texts)
+    return not (" " in joined and (" |" in joined or "| " in joined)) and tidy(joined) == joined
 
 
 def writable(text: str) -> str:
@@ -118,20 +125,13 @@ class Column:
         return replace(self, kind=Kind.CATEGORICAL, values=recoded, levels=levels, unread=_ALL_READ, recoding=_AS_READ)
 
     @classmethod
-    def complete(cls, name: str, values: Floats) -> "Column":
-        """Numbers without a gap. A frozen dataclass's own constructor would dominate the analysis of a wide table."""
+    def complete(cls, name: str, values: Floats, source_number: int = 0) -> "Column":
+        """Numbers known to have no gap. A frozen dataclass's constructor would dominate the time of a wide table."""
         column = object.__new__(cls)
-        object.__setattr__(column, "__dict__", {**_COMPLETE, "name": name, "values": values, "numbers": values})
+        vars(column).update(
+            name=name, kind=_NUMERIC, values=values, numbers=values, missing=0, source_number=source_number
+        )
         return column
-
-    def known_complete(self) -> "Column":
-        """For a maker who knows that there is no gap, which saves a pass over the values."""
-        self.__dict__.update(numbers=self.values, missing=0)
-        return self
-
-    @property
-    def is_recoded(self) -> bool:
-        return self.recoding is not _AS_READ
 
     @property
     def title(self) -> str:
@@ -159,7 +159,8 @@ class Column:
         return self.text(row)
 
 
-_COMPLETE = vars(Column("", Kind.NUMERIC, np.empty(0)).known_complete())
+# The defaults that a dataclass cannot leave on its class, for `Column.complete`.
+Column.levels, Column.unread, Column.value_labels = _NO_LEVELS, _ALL_READ, _UNLABELLED
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,6 +174,8 @@ class Dataset:
     edited: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by row and column: what the source has there
     altered: bool = False  # since it was read, in any way
     sample_size: int | None = None  # as stated beside a correlation matrix
+    # The numeric columns as one (p, n) array without gaps, if they came as one. No edit carries it over.
+    stack: Floats | None = field(default=None, init=False)
 
     def __len__(self) -> int:
         return len(self.source_rows)
@@ -180,9 +183,28 @@ class Dataset:
     def __repr__(self) -> str:
         return f"<Dataset {self.source.name}: {len(self)} rows, {len(self.columns)} columns>"
 
+    def with_stack(self, stack: Floats | None) -> "Dataset":
+        dataset = replace(self)
+        object.__setattr__(dataset, "stack", stack)
+        return dataset
+
     @lazy
     def positions(self) -> dict[str, int]:
         return {column.name: position for position, column in enumerate(self.columns)}
+
+    @lazy
+    def gappy(self) -> list[int]:
+        """The positions of the columns that have a gap."""
+        return [position for position, column in enumerate(self.columns) if column.missing]
+
+    @lazy
+    def recoded(self) -> list[int]:
+        return [position for position, column in enumerate(self.columns) if column.recoding is not _AS_READ]
+
+    @lazy
+    def worded(self) -> list[int]:
+        """The positions of the columns that do not hold numbers."""
+        return [position for position, column in enumerate(self.columns) if column.kind is not _NUMERIC]
 
     def find(self, name: object) -> int:
         """The position of the column with that name."""

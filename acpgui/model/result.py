@@ -78,8 +78,13 @@ class Table:
         """The dataset's rows that its lines stand for, when they stand for rows."""
         return self.index.rows if isinstance(self.index, RowNames) else None
 
-    def frame(self) -> "pd.DataFrame":
+    @lazy
+    def _own_frame(self) -> "pd.DataFrame":
         return _frame(self.values, self.index, self.columns)
+
+    def frame(self) -> "pd.DataFrame":
+        """While the table keeps a frame of its own, pandas copies the values only if the caller changes them."""
+        return self._own_frame.copy(deep=False)
 
 
 class _Frames(Mapping[str, "pd.DataFrame"]):
@@ -267,4 +272,4 @@ def _frame(values: Floats, names: Names, columns: Sequence[Text]) -> "pd.DataFra
 
     with language("en"):  # programs rely on these headings
         index = names.for_pandas() if isinstance(names, RowNames) else list(names)
-        return pd.DataFrame(values, index=index, columns=[str(column) for column in columns])
+        return pd.DataFrame(values, index=index, columns=[str(column) for column in columns], copy=False)

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acpgui.stats.arrays import Columns, Floats, Tick, no_tick
-from acpgui.stats.blocks import sum_over_blocks
+from acpgui.stats.arrays import Columns, Floats, Mask, Tick, no_tick
+from acpgui.stats.blocks import sum_over_blocks, sum_over_variables
+from acpgui.stats.eigen import all_eigenpairs, all_eigenvalues, leading_eigenpairs
 
 # A cross-product resolves an eigenvalue to about 1e-16 of the largest: those below this share are computed again.
 _WEAK = 1e-6
 # Below this share of the table's squared magnitude, an eigenvalue is the rounding of the cells themselves.
 _NULL = 1e-24
+_ALL = slice(None)
+_LARGE = 800  # from this side of a matrix, finding only the kept vectors pays
 
 
 class ScaleError(ArithmeticError):
@@ -45,15 +48,21 @@ class Decomposition:
 
     def project(self, columns: Columns, tick: Tick = no_tick) -> tuple[Floats, Floats]:
         """The (n, k) coordinates of rows, and their (n,) squared distances to the centre."""
-        count = len(columns[0])
-        coordinates, distances = np.empty((self.vectors.shape[1], count)), np.empty(count)
+        count, units = len(columns[0]), self.multipliers**2
         coefficients = np.ascontiguousarray((self.vectors * self.multipliers[:, None]).T)
 
         def place(rows: slice, block: Floats) -> float:
             np.matmul(coefficients, block, out=coordinates[:, rows])
-            np.matmul(self.multipliers**2, np.square(block, out=block), out=distances[rows])
+            np.matmul(units, np.square(block, out=block), out=distances[rows])
             return 0
 
+        def add_up(some: slice, block: Floats) -> Floats:
+            return np.vstack([coefficients[:, some] @ block, units[some] @ np.square(block, out=block)])
+
+        if len(columns) > count:
+            sums = sum_over_variables(columns, self.means, add_up, tick)
+            return sums[:-1].T, sums[-1]
+        coordinates, distances = np.empty((len(coefficients), count)), np.empty(count)
         sum_over_blocks(columns, self.means, place, tick)
         return coordinates.T, distances
 
@@ -77,53 +86,92 @@ def decompose(
     Row weights sum to 1, and are equal when None. The cross-product is taken on the table's smaller side.
     With `constants`, a column that is not standardised may have no variance.
     """
-    width, count = len(columns), len(columns[0])
-    means = weighted_means(columns, row_weights)
-    root_weights = np.sqrt(row_weights) if row_weights is not None else None
+    scaled = _Scaled(columns, weighted_means(columns, row_weights), standardise, row_weights, column_weights, tick)
+    return (_of_tall if len(columns) <= len(columns[0]) else _of_wide)(scaled, axes, constants)
 
+
+@dataclass(frozen=True, eq=False)
+class _Scaled:
+    """The table Q^½ Zᵀ D^½, which is only ever made a block at a time."""
+
+    columns: Columns
+    means: Floats
+    standardise: bool
+    row_weights: Floats | None
+    column_weights: Floats | None
+    tick: Tick
+
+    @property
+    def unit(self) -> float:
+        """Equal weights are applied to the small product, which saves a pass over the table."""
+        return 1 / len(self.columns[0]) if self.row_weights is None else 1.0
+
+    def weighted(self, block: Floats, rows: slice) -> Floats:
+        return block if self.row_weights is None else np.multiply(block, np.sqrt(self.row_weights[rows]), out=block)
+
+    def multipliers(self, deviations: Floats, some: slice) -> Floats:
+        multipliers = 1 / deviations if self.standardise else np.ones(len(deviations))
+        return multipliers if self.column_weights is None else multipliers * np.sqrt(self.column_weights[some])
+
+
+def _of_tall(table: _Scaled, axes: int, constants: bool) -> Decomposition:
     def cross_product(coefficients: Floats | None = None) -> Floats:
         def visit(rows: slice, block: Floats) -> Floats:
-            if root_weights is not None:
-                block *= root_weights[rows]
+            block = table.weighted(block, rows)
             block = block if coefficients is None else coefficients @ block
             return block @ block.T
 
-        return sum_over_blocks(columns, means, visit, tick) * unit
+        return sum_over_blocks(table.columns, table.means, visit, table.tick) * table.unit
 
-    # Equal weights are applied to the small product, which saves a pass over the table.
-    unit = 1 / count if row_weights is None else 1.0
-    with np.errstate(over="ignore", invalid="ignore"):
-        if width <= count:
-            product = cross_product()
-            variances = np.diag(product)
-        else:
-            table = np.asarray(columns) - means[:, None]
-            table *= np.sqrt(unit) if root_weights is None else root_weights
-            variances = np.einsum("ij,ij->i", table, table)
+    product = cross_product()
+    deviations = np.sqrt(np.diag(product)) if constants else checked_deviations(np.diag(product))
+    multipliers, rank = table.multipliers(deviations, _ALL), min(len(table.columns), len(table.columns[0]) - 1)
+    product *= np.outer(multipliers, multipliers)
+    values, vectors = _eigenpairs(product, lambda basis: cross_product(basis.T * multipliers), rank, axes, table.tick)
+    offsets = (table.means * multipliers) ** 2
+    # Without all the vectors, none of the eigenvalues is weak.
+    real = _real(values, offsets @ vectors**2 if vectors.shape[1] == rank else offsets.mean())
+    vectors = vectors[:, real[: vectors.shape[1]]][:, :axes]
+    return Decomposition(table.means, deviations, multipliers, values[real], vectors * orientation(vectors))
+
+
+def _of_wide(table: _Scaled, axes: int, constants: bool) -> Decomposition:
+    variances, multipliers = np.empty((2, len(table.columns)))
+
+    def first_visit(some: slice, block: Floats) -> Floats:
+        block = table.weighted(block, _ALL)
+        variances[some] = np.einsum("ij,ij->i", block, block) * table.unit
+        with np.errstate(divide="ignore"):  # refused by name below
+            multipliers[some] = table.multipliers(np.sqrt(variances[some]), some)
+        block *= multipliers[some, None]
+        return block.T @ block
+
+    def times(basis: Floats) -> Floats:
+        images = np.empty((len(table.columns), basis.shape[1]))
+
+        def visit(some: slice, block: Floats) -> float:
+            images[some] = table.weighted(block, _ALL) @ basis * (multipliers[some, None] * np.sqrt(table.unit))
+            return 0
+
+        sum_over_variables(table.columns, table.means, visit, table.tick)
+        return images
+
+    product = sum_over_variables(table.columns, table.means, first_visit, table.tick) * table.unit
     deviations = np.sqrt(variances) if constants else checked_deviations(variances)
-    multipliers = 1 / deviations if standardise else np.ones(width)
-    if column_weights is not None:
-        multipliers = multipliers * np.sqrt(column_weights)
+    values, vectors = _eigenpairs(
+        product, lambda basis: (images := times(basis)).T @ images, len(product) - 1, axes, table.tick
+    )
+    real = _real(values, float(np.mean((table.means * multipliers) ** 2)))
+    vectors = times(vectors[:, real[: vectors.shape[1]]][:, :axes])
+    vectors /= np.maximum(np.linalg.norm(vectors, axis=0), 1e-300)
+    return Decomposition(table.means, deviations, multipliers, values[real], vectors * orientation(vectors))
 
-    rank = min(width, count - 1)
-    if width <= count:
 
-        def product_within(basis: Floats) -> Floats:
-            return cross_product((basis * multipliers[:, None]).T)
-
-        eigenvalues, vectors = _eigenpairs(product * np.outer(multipliers, multipliers), product_within, rank)
-        offsets = (means * multipliers) ** 2 @ vectors**2
-    else:
-        table *= multipliers[:, None]
-        eigenvalues, vectors = _eigenpairs(table.T @ table, lambda basis: (part := table @ basis).T @ part, rank)
-        offsets = np.full(len(eigenvalues), np.mean((means * multipliers) ** 2))
+def _real(eigenvalues: Floats, offsets: Floats | float) -> Mask:
+    """Which are more than the rounding of the cells, given the table's squared distance from zero along each."""
     real = eigenvalues > _NULL * (eigenvalues[0] + offsets)
     real[0] = True
-    eigenvalues, vectors = eigenvalues[real], vectors[:, real][:, :axes]
-    if width > count:
-        vectors = table @ vectors
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=0), 1e-300)
-    return Decomposition(means, deviations, multipliers, eigenvalues, vectors * orientation(vectors))
+    return real
 
 
 @np.errstate(over="ignore", invalid="ignore")  # refused by name once the variances are known
@@ -150,15 +198,27 @@ def orientation(coefficients: Floats) -> Floats:
     return np.where(np.where(np.abs(sums) > tolerance, sums, firsts) < 0, -1.0, 1.0)
 
 
-def _eigenpairs(product: Floats, product_within: Callable[[Floats], Floats], rank: int) -> tuple[Floats, Floats]:
-    """Decreasing eigenpairs. The weak ones are taken again from the data, within their own subspace."""
-    values, vectors = np.linalg.eigh(product)
-    values, vectors = values[::-1].copy(), vectors[:, ::-1].copy()
-    start = 0
+def _eigenpairs(
+    product: Floats, product_within: Callable[[Floats], Floats], rank: int, axes: int, tick: Tick
+) -> tuple[Floats, Floats]:
+    """The `rank` first eigenvalues, and at least `axes` vectors.
+
+    The weak ones are taken again from the data, within their own subspace.
+    """
+    if len(product) >= max(_LARGE, 30 * axes):
+        values = all_eigenvalues(product, tick)[:rank]
+        is_strong = values[-1] > _WEAK * values[0]
+        found = leading_eigenpairs(product.__matmul__, len(product), axes, 0, tick) if is_strong else None
+        # Lanczos's method can miss the twin of a repeated eigenvalue.
+        if found is not None and np.allclose(found[0], values[:axes], rtol=1e-9, atol=0):
+            return values, found[1]
+    (values, vectors), start = all_eigenpairs(product, tick), 0
     while values[start] > _NULL * values[0]:
         start += int(np.count_nonzero(values[start:] > _WEAK * values[start]))
         if start >= rank:
             break
-        weak_values, rotation = np.linalg.eigh(product_within(vectors[:, start:]))
-        values[start:], vectors[:, start:] = weak_values[::-1], vectors[:, start:] @ rotation[:, ::-1]
+        values[start:], rotation = all_eigenpairs(product_within(vectors[:, start:]), tick)
+        for first in range(0, len(vectors), 500):
+            tick(0)
+            vectors[first : first + 500, start:] @= rotation
     return values[:rank], vectors[:, :rank]

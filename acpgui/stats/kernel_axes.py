@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.stats.eigen import all_eigenpairs, all_eigenvalues, leading_eigenpairs
 from acpgui.stats.kernels import Kernel
 from acpgui.stats.threads import in_threads
 
@@ -90,45 +91,30 @@ def kernel_axes(rows: Floats, kernel: Kernel, axes: int, weights: Floats, tick: 
         np.multiply(lower, roots, out=lower)
         return np.multiply(lower, roots[:, None], out=lower)
 
+    def times_centred(vector: Floats) -> Floats:
+        scaled = roots * vector
+        product = times_kernel(scaled - weights * scaled.sum())
+        return np.asarray(roots * (product - weights @ product))
+
     wanted = max(axes, _LEADING_EIGENVALUES) if count <= _SPARE_EIGENVALUES_ROWS else axes
     if count <= max(_WHOLE_SPECTRUM_ROWS, 4 * wanted):
-        values, vectors = np.linalg.eigh(centred_in_place())
+        values, vectors = all_eigenpairs(centred_in_place(), tick)
         spectrum = values
     else:
-        from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
-
-        products = 0
-
-        def times_centred(vector: Floats) -> Floats:
-            nonlocal products
-            products += 1
-            tick(1 - 0.5 * 0.97**products)
-            scaled = roots * vector.ravel()
-            product = times_kernel(scaled - weights * scaled.sum())
-            return np.asarray(roots * (product - weights @ product))
-
-        operator = LinearOperator((count, count), times_centred, dtype=np.float64)
-        try:
-            # An eigenvalue's error goes as the square of this tolerance.
-            values, vectors = eigsh(
-                operator,
-                wanted,
-                which="LA",
-                ncv=max(3 * wanted, 18),
-                tol=1e-9,
-                maxiter=300,
-                rng=np.random.default_rng(0),
-            )
-        except ArpackError as error:
-            raise DegenerateKernelError from error
-        spectrum = np.linalg.eigvalsh(centred_in_place()) if kernel.may_be_indefinite else values
+        # An eigenvalue's error goes as the square of this tolerance.
+        found = leading_eigenpairs(times_centred, count, wanted, 1e-9, lambda done: tick(0.5 + 0.5 * done))
+        if found is None:
+            raise DegenerateKernelError
+        values, vectors = found
+        spectrum = all_eigenvalues(centred_in_place(), tick) if kernel.may_be_indefinite else values
     if kernel.may_be_indefinite:
         inertia, negative = float(spectrum[spectrum > floor].sum()), float(-spectrum[spectrum < -floor].sum())
-    order = np.argsort(-values, kind="stable")[: np.count_nonzero(values > floor)]
-    if not order.size or inertia < 1000 * floor:  # what is left after centring is mostly rounding
+    values = values[values > floor]
+    if not values.size or inertia < 1000 * floor:  # what is left after centring is mostly rounding
         raise DegenerateKernelError
-    coordinates = vectors[:, order[:axes]] * np.sqrt(values[order[:axes]]) / roots[:, None]
-    dual = coordinates * weights[:, None] / values[order[:axes]]
+    kept = values[:axes]
+    coordinates = vectors[:, : len(kept)] * np.sqrt(kept) / roots[:, None]
+    dual = coordinates * weights[:, None] / kept
     dual -= weights[:, None] * dual.sum(axis=0)
     mapping = KernelMap(kernel, right, dual, means @ dual, weights, float(grand_mean))
-    return KernelAxes(mapping, values[order], inertia, negative, coordinates, distances)
+    return KernelAxes(mapping, values, inertia, negative, coordinates, distances)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.stats.eigen import stoppable
 from acpgui.stats.kernel_axes import DegenerateKernelError, KernelAxes, KernelMap
 from acpgui.stats.kernels import Kernel
 
@@ -28,7 +29,7 @@ def landmark_axes(
         raise DegenerateKernelError
     tick(0.05)
     among[np.diag_indices(len(left))] += 1e-9 * np.trace(among) / len(left)
-    whitening = np.linalg.inv(np.linalg.cholesky(among)).T  # from kernel values to orthonormal features
+    whitening = stoppable(_whitening, among, tick, effort=0.5)
     pilot = (
         rows[random.choice(len(rows), _PILOT_ROWS, p=weights)] if len(rows) > _PILOT_ROWS or np.ptp(weights) else rows
     )
@@ -49,6 +50,11 @@ def landmark_axes(
     if not order.size or not inertia > 1e-7 * mapping.grand_mean:
         raise DegenerateKernelError
     return KernelAxes(mapping, values[order], inertia, 0.0, coordinates, distances)
+
+
+def _whitening(among: Floats) -> Floats:
+    """From kernel values to orthonormal features."""
+    return np.linalg.inv(np.linalg.cholesky(among)).T
 
 
 def _leading_directions(

@@ -3,6 +3,7 @@
 import numpy as np
 
 from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.stats.eigen import stoppable
 from acpgui.stats.threads import in_threads
 
 _RUN_CELLS = 200_000
@@ -42,6 +43,10 @@ def chance_eigenvalues(spreads: Floats, size: int, draws: int, seed: int, tick: 
         else:
             factors = random.standard_normal((count, width, rank))
         factors *= (spreads / np.sqrt(np.einsum("ijk,ijk->ij", factors, factors)))[:, :, None]
-        return np.linalg.eigvalsh(factors.mT @ factors)[:, ::-1]
+        return stoppable(_squared_singular_values, factors, tick, effort=0.7 + 0.5 * width / rank)
 
     return np.quantile(np.vstack(in_threads(spectra, range(0, draws, run))), 0.95, axis=0)
+
+
+def _squared_singular_values(matrices: Floats) -> Floats:
+    return np.linalg.eigvalsh(matrices.mT @ matrices)[:, ::-1]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from acpgui.files.reading.grid import Part
-from acpgui.model.dataset import Objects, plain_number, tidy
+from acpgui.model.dataset import Objects, are_tidy, plain_number, tidy
 from acpgui.model.spelling import Spelt, is_gap, spell
 from acpgui.stats.arrays import Floats, Integers, Mask
 
@@ -150,13 +150,10 @@ def _split(part: Part, marks: Counter[str]) -> tuple[Floats, Integers | None, Ob
         codes, texts = np.arange(len(part)), part
     else:
         codes, texts = pd.factorize(part)
-    joined = "|".join(texts)
-    untidy = (" " in joined and (" |" in joined or "| " in joined)) or tidy(joined) != joined
-    if untidy:
+    if not are_tidy(texts):
         merged, texts = pd.factorize(np.array([tidy(text) for text in texts], dtype=object))
         codes = merged[codes]
-    if untidy or "||" in f"|{joined}|":
-        blank = texts == ""
+    if (blank := texts == "").any():
         codes, texts = np.where(blank, -1, np.cumsum(~blank) - 1)[codes], texts[~blank]
     return numbers, codes, texts
 

@@ -45,9 +45,10 @@ def typed_column(name: str, cells: Cells, kinds: Mapping[str, Kind], source_numb
 def build_column(name: str, cells: Cells, kind: Kind | None, source_number: int = 0) -> Column:
     """With no `kind`, the cells are known not to be numbers, and decide between the other kinds."""
     if kind is Kind.NUMERIC:
+        if cells.complete:
+            return Column.complete(name, cells.numbers, source_number)
         if cells.codes is None:
-            column = Column(name, kind, cells.numbers, source_number=source_number)
-            return column.known_complete() if cells.complete else column
+            return Column(name, kind, cells.numbers, source_number=source_number)
         rows = np.flatnonzero(cells.words())
         unread = dict(zip(rows.tolist(), cells.texts[cells.codes[rows]], strict=True))
         return Column(name, kind, cells.numbers, unread=unread, source_number=source_number)

@@ -13,25 +13,24 @@ from acpgui.files.reading.columns import typed_column
 from acpgui.files.reading.decimals import settle_decimals
 from acpgui.files.reading.header import distinct_names
 from acpgui.files.reading.sheet_cells import plain_cell
-from acpgui.model.dataset import Column, Dataset, tidy
+from acpgui.model.dataset import Column, Dataset, are_tidy, tidy
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message
 from acpgui.model.source import Reading, Source
 from acpgui.model.vocabulary import Kind, Role
+from acpgui.stats.arrays import Floats
 
 
 def from_frame(frame: pd.DataFrame) -> Dataset:
     """An index other than the default one becomes the label column."""
     if frame.empty:
         raise InputError(Message("The table is empty."))
-    headings = [
-        tidy(" ".join(map(str, name)) if isinstance(name, tuple) else str(name)) for name in frame.columns.tolist()
-    ]
+    headings = _headings(frame.columns)
     labelled = not frame.index.equals(pd.RangeIndex(len(frame)))
     if labelled:
         headings.insert(0, tidy(str(frame.index.name or "(index)")))
     titles, _ = distinct_names(headings, range(1, len(headings) + 1))
-    built = _number_columns(frame, titles[labelled:])
+    built, stack = _number_columns(frame, titles[labelled:])
     series = {at + labelled: frame.iloc[:, at] for at, column in enumerate(built) if column is None}
     kinds = {titles[at]: Kind.CATEGORICAL for at, each in series.items() if isinstance(each.dtype, pd.CategoricalDtype)}
     cells = {at: _cells(each) for at, each in series.items()}
@@ -47,11 +46,20 @@ def from_frame(frame: pd.DataFrame) -> Dataset:
     roles, label = dataset.suggested_roles, Role.LABEL
     if labelled:
         roles = (label, *(Role.IGNORED if role is label else role for role in roles[1:]))
-    return replace(dataset, suggested_roles=roles, notices=(*doubts, *dataset.notices))
+    dataset = replace(dataset, suggested_roles=roles, notices=(*doubts, *dataset.notices))
+    return dataset.with_stack(None if labelled and columns[0].kind is Kind.NUMERIC else stack)
 
 
-def _number_columns(frame: pd.DataFrame, titles: Sequence[str]) -> list[Column | None]:
-    """The columns that can be taken as one array, without pandas's cost for each; None for the others."""
+def _headings(names: "pd.Index[Any]") -> list[str]:
+    texts = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in names.tolist()]
+    return texts if are_tidy(texts) else list(map(tidy, texts))
+
+
+def _number_columns(frame: pd.DataFrame, titles: Sequence[str]) -> tuple[list[Column | None], Floats | None]:
+    """The columns that can be taken as one array, without pandas's cost for each; None for the others.
+
+    Also that array, if it is the whole frame and has no gap.
+    """
     columns: list[Column | None] = [None] * len(titles)
     dtypes = frame.dtypes.tolist()
     distinct = set(dtypes)
@@ -62,7 +70,7 @@ def _number_columns(frame: pd.DataFrame, titles: Sequence[str]) -> list[Column |
         positions = [at for at, dtype in enumerate(dtypes) if dtype in plain]
         frame = frame.iloc[:, positions]
     else:
-        return columns
+        return columns, None
     table, numeric = frame.to_numpy(float).T, Kind.NUMERIC
     with np.errstate(over="ignore", invalid="ignore"):
         finite = complete = np.isfinite(np.einsum("ij->i", table))
@@ -71,7 +79,7 @@ def _number_columns(frame: pd.DataFrame, titles: Sequence[str]) -> list[Column |
     for at, line, is_complete, is_finite in zip(positions, table, complete.tolist(), finite.tolist(), strict=True):
         if is_finite:
             columns[at] = Column.complete(titles[at], line) if is_complete else Column(titles[at], numeric, line)
-    return columns
+    return columns, table if len(table) == len(columns) and complete.all() else None
 
 
 def _cells(series: "pd.Series[Any]") -> Cells:

@@ -1,18 +1,15 @@
 """An SPSS .sav file, with its value labels and its missing codes."""
 
-import os
-import pickle
-import subprocess
-import sys
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
 
-from acpgui.files.reading import limits, spss_parser
+from acpgui.apart import run_apart
+from acpgui.files import spss_parser
+from acpgui.files.reading import limits
 from acpgui.files.reading.frames import from_frame
 from acpgui.files.reading.roles import suggest_roles
 from acpgui.model.dataset import Column, Dataset, Recoding, plain_number, tidy
@@ -32,30 +29,11 @@ def is_spss(stream: BinaryIO) -> bool:
     return signature in (b"$FL2@(#)", b"$FL3@(#)")
 
 
-def _parse_apart(content: bytes, tick: Tick) -> Any:
-    # A bundle has no interpreter to start but itself.
-    program = ["--parse-spss"] if getattr(sys, "frozen", False) else ["-P", spss_parser.__file__]
-    with (
-        subprocess.Popen(
-            [sys.executable, *program, str(limits.MOST_CELLS)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        ) as child,
-        ThreadPoolExecutor(1) as pool,
-    ):
-        answer = pool.submit(child.communicate, content)
-        try:
-            while not wait([answer], timeout=0.1).done:
-                tick(0)
-        finally:
-            child.kill()
-    return tr("its reader stopped") if child.returncode else pickle.loads(answer.result()[0])
-
-
 def _frame(content: bytes, tick: Tick) -> tuple[pd.DataFrame, Any]:
-    parsed = _parse_apart(content, tick)
+    try:
+        parsed = run_apart(tick, spss_parser.parse, content, limits.MOST_CELLS)  # a damaged file can crash it
+    except ChildProcessError:
+        parsed = tr("its reader stopped")
     if isinstance(parsed, str):
         raise InputError(Message("It is a damaged SPSS file ({reason}).", reason=tidy(parsed)[:200]))
     columns, about = parsed

@@ -25,7 +25,9 @@ from acpgui.stats.arrays import Tick
 
 _HEAD_BYTES = 1 << 16
 _HEAD_LINES = 40
+_WIDE_HEAD_BYTES, _WIDE_HEAD_LINES = 1 << 20, 12
 _CHUNK_BYTES = 4 << 20
+_GAPS = ["", "NA"]
 _USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _NOT_TEXT = Message("It is neither a workbook nor text that holds a table.")
 
@@ -63,7 +65,8 @@ def _read(stream: BinaryIO, codec: str, asked: Reading, tick: Tick, most_rows: i
     head = b""
     for chunk in _chunks(stream, _HEAD_BYTES):
         head += chunk
-        if _count_lines(head) >= max(_HEAD_LINES, most_rows or 0) or len(head) > limits.MOST_LINE_BYTES:
+        enough = _HEAD_LINES if len(head) < _WIDE_HEAD_BYTES else _WIDE_HEAD_LINES
+        if _count_lines(head) >= max(enough, most_rows or 0) or len(head) > limits.MOST_LINE_BYTES:
             break
     sample = head.decode(codec).removeprefix("\ufeff")
     _require_plain_text(sample)
@@ -79,7 +82,9 @@ def _read(stream: BinaryIO, codec: str, asked: Reading, tick: Tick, most_rows: i
         stream.seek(len(head))
         reader = _ChunkReader.like(first, dialect, codec)
         # pandas has a cost for each column of each chunk, so a wide table takes larger ones.
-        for block, lines in in_parallel(reader, _chunks(stream, max(_CHUNK_BYTES, 2000 * reader.width))):
+        for block, lines in in_parallel(
+            reader, _chunks(stream, int(np.clip(8000 * reader.width, _CHUNK_BYTES, 10 * _CHUNK_BYTES)))
+        ):
             tick(stream.tell() / size)
             blocks.append(replace(block, row_numbers=block.row_numbers + next_row))
             next_row, width = next_row + lines, max(width, len(block.columns))
@@ -196,17 +201,19 @@ class _ChunkReader:
                 decimal=self.decimal,
                 encoding="utf-8" if chunk.isascii() else codec,
                 quoting=csv.QUOTE_MINIMAL if self.dialect.quoting else csv.QUOTE_NONE,
-                dtype=dict.fromkeys(self.as_text, object),
+                converters=dict.fromkeys(self.as_text, str),  # with `dtype`, pandas makes a Series of every column
                 keep_default_na=False,
-                na_values={at: ["", "NA"] for at in range(self.width) if at not in self.as_text},
+                na_values={at: _GAPS for at in range(self.width) if at not in self.as_text} if self.as_text else _GAPS,
                 skip_blank_lines=False,
                 skipinitialspace=b'"' in chunk and b' "' in chunk,  # it slows pandas, and matters only before quotes
                 low_memory=False,
             )
         except (pd.errors.ParserError, pd.errors.EmptyDataError):
             frame = pd.DataFrame()
-        columns = [np.asarray(series.array) for _, series in frame.items()]
-        if len(columns) != self.width or b"\0" in chunk or any(part.dtype == bool for part in columns):
+        kinds = [dtype.kind for dtype in frame.dtypes]
+        if len(kinds) != self.width or b"\0" in chunk or "b" in kinds:
             return _typed_block(chunk.decode(codec), self.dialect)  # irregular lines are read as typed
-        columns = [part if part.dtype == object else part.astype(float, copy=False) for part in columns]
+        numeric = [at for at, kind in enumerate(kinds) if kind != "O"]
+        numbers = iter((frame if len(numeric) == len(kinds) else frame[numeric]).to_numpy(float).T)
+        columns = [np.asarray(frame[at].array) if kind == "O" else next(numbers) for at, kind in enumerate(kinds)]
         return Block(np.arange(1, len(frame) + 1, dtype=np.int32), columns), len(frame)

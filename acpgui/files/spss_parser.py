@@ -1,8 +1,6 @@
-"""pyreadstat in a process of its own, since a damaged file can crash it. This file is that process's whole program."""
+"""pyreadstat, for a process of its own. It stands outside `reading`, whose imports would delay that process."""
 
 import io
-import pickle
-import sys
 from contextlib import suppress
 from typing import Any
 
@@ -25,11 +23,3 @@ def parse(content: bytes, most_cells: int) -> tuple[dict[str, Any] | None, Any] 
             with suppress(TypeError, ValueError):  # dates and times
                 columns[name] = np.array(values, dtype=float)
     return columns, about
-
-
-def serve() -> None:
-    pickle.dump(parse(sys.stdin.buffer.read(), int(sys.argv[-1])), sys.stdout.buffer)
-
-
-if __name__ == "__main__":
-    serve()
