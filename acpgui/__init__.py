@@ -10,7 +10,7 @@ __all__ = ["InputError", "analyse", "commentary", "language", "read", "replay", 
 
 
 def __getattr__(name: str) -> Any:
-    # Deferred, so that the window appears without waiting for pandas.
+    # Deferred, so that the window appears without waiting for the readers.
     if name in __all__:
         from acpgui import api
 

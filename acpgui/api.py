@@ -4,14 +4,12 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from acpgui import methods
 from acpgui.files.reading import read_table
-from acpgui.files.reading.frames import from_frame
 from acpgui.files.reading.matrices import plain_matrix
 from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
@@ -26,6 +24,9 @@ from acpgui.project.project import Project
 from acpgui.project.replay import on_other_data, read_like
 from acpgui.stats.arrays import Mask
 from acpgui.views.commentary import commentary as write_commentary
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = ["InputError", "analyse", "commentary", "language", "read", "replay", "save"]
 ROLE_OPTIONS = ("label", "active", "supplementary", "ignored", "supplementary_rows", "excluded_rows", "weights")
@@ -45,7 +46,7 @@ def read(path: AnyPath, sheet: str | None = None, **options: Any) -> Dataset:
     return read_table(Path(path).absolute(), Reading(**settle(READING_OPTIONS, {"sheet": sheet, **options})))
 
 
-def analyse(data: Dataset | pd.DataFrame, method: str = "pca", **options: Any) -> Result:
+def analyse(data: "Dataset | pd.DataFrame", method: str = "pca", **options: Any) -> Result:
     """Runs a method on a dataset or a DataFrame. The options are named as the command line's flags."""
     described = options.pop("describe", None)
     return run(new_project(data, method, **options), described)
@@ -62,7 +63,7 @@ def save(result: Result, path: AnyPath) -> None:
     storage.save(Path(path), storage.Saved(project, result.learned))
 
 
-def new_project(data: Dataset | pd.DataFrame, method: str, **options: Any) -> storage.Saved:
+def new_project(data: "Dataset | pd.DataFrame", method: str, **options: Any) -> storage.Saved:
     project = Project.of(_as_dataset(data)).with_method(method)
     for name, weight in dict(options.pop("column_weights", None) or {}).items():
         project = edits.set_weight(project, [project.dataset.find(name)], weight)
@@ -117,6 +118,10 @@ def _selection(result: Result, wanted: Sequence[object]) -> Mask:
 def _as_dataset(data: object) -> Dataset:
     if isinstance(data, Dataset):
         return data
+    import pandas as pd  # the command line answers sooner without it
+
+    from acpgui.files.reading.frames import from_frame
+
     if isinstance(data, pd.DataFrame) or (isinstance(data, np.ndarray) and data.ndim == 2):
         return plain_matrix(from_frame(pd.DataFrame(data, copy=False)))
     raise InputError(Message("The data must be a DataFrame, or what acpgui.read returns."))

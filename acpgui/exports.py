@@ -1,6 +1,7 @@
 """A result out to files, with its figures: the same for the window and the command line."""
 
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 
 from acpgui.files.atomic import replacing
@@ -18,6 +19,7 @@ from acpgui.plot.output import MM_PER_INCH, Sheet
 from acpgui.plot.paper import html_as_pdf
 from acpgui.plot.viewport import View
 from acpgui.stats.arrays import Mask, Tick, no_tick
+from acpgui.stats.threads import in_threads
 from acpgui.views.catalogue import MAIN_FIGURES, build_figure, exported_figures
 from acpgui.views.commentary import commentary
 from acpgui.views.report import report_blocks
@@ -61,12 +63,15 @@ def export_figures(
     selection: Mask | None = None,
     views: Mapping[str, View] | None = None,
 ) -> None:
-    keys = exported_figures(result)
-    for rank, key in enumerate(keys):
+    keys, done = exported_figures(result), count(1)
+
+    def export(key: str) -> None:
         sheet = figure_sheet(build_figure(key, result, style), style, page, selection, (views or {}).get(key))
         export_figure(
-            folder / f"{key}.{file_format}", file_format, sheet, result, stage(tick, 0, (rank + 1) / len(keys))
+            folder / f"{key}.{file_format}", file_format, sheet, result, stage(tick, 0, next(done) / len(keys))
         )
+
+    in_threads(export, keys)
 
 
 def export_workbook(
@@ -74,12 +79,15 @@ def export_workbook(
 ) -> None:
     from acpgui.files.excel import Picture, write_workbook
 
-    page, pictures = _WORKBOOK_PAGE, list[Picture]()
+    page = _WORKBOOK_PAGE
     size = round(page.width * 96 / MM_PER_INCH), round(page.height * 96 / MM_PER_INCH)
-    for key in (key for key in exported_figures(result) if key in _WORKBOOK_FIGURES):
-        tick(0.015 * len(pictures))
+
+    def picture(key: str) -> Picture:
+        tick(0.02)
         figure = build_figure(key, result, style)
-        pictures.append(Picture(figure, figure_sheet(figure, style, page, selection).encoded("png"), size))
+        return Picture(figure, figure_sheet(figure, style, page, selection).encoded("png"), size)
+
+    pictures = in_threads(picture, (key for key in exported_figures(result) if key in _WORKBOOK_FIGURES))
     sections = [(section.title, section.sentences) for section in commentary(result, style)]
     write_workbook(path, result, pictures, sections, stage(tick, 0.1, 1))
 

@@ -31,7 +31,7 @@ import sys
 from PySide6.QtWidgets import QApplication
 from acpgui.cli import main
 loop, arguments = QApplication.exec, sys.argv[1:]
-drawn = lambda window: not arguments or len(window.document.figures) == 3
+drawn = lambda window: not arguments or all(panel.view.figure_layout for panel in window.workspace.figures)
 QApplication.exec = lambda *_: leave_once(drawn) or loop()
 main(arguments)
 """

@@ -14,10 +14,13 @@ import pandas as pd
 
 
 def best_times(*contenders: Callable[[], Any], rounds: int = 3) -> list[tuple[float, Any]]:
-    """Each one's shortest time and its answer. They take turns, so a busy spell hits all alike."""
+    """Each one's shortest time and its answer. They take turns, so a busy spell hits all alike.
+
+    Unless there is a single round, short work gets up to ten, within two seconds.
+    """
     times: list[list[float]] = [[] for _ in contenders]
     answers: list[Any] = [None] * len(contenders)
-    for _ in range(rounds):
+    while len(times[0]) < rounds or (rounds > 1 and len(times[0]) < 10 and np.sum(times) < 2):
         for rank, work in enumerate(contenders):
             answers[rank] = None
             gc.collect()

@@ -147,3 +147,8 @@ def test_the_recipes_for_matching_scikit_learn(iris):
     peer = FactorAnalysis(3, tol=1e-9, svd_method="lapack").fit((items - items.mean()) / items.std(ddof=0))
     found = acpgui.analyse(items, "efa", axes=3, extraction="ml", rotation="none").tables["loadings"]
     np.testing.assert_allclose(found.abs(), np.abs(peer.components_.T), atol=1e-4)
+
+
+def test_a_small_file_is_analysed_without_waiting_for_pandas():
+    program = f"import sys, acpgui.cli; acpgui.cli.main(['pca', {str(IRIS)!r}]); print('pandas' in sys.modules)"
+    assert run_python("-c", program).stdout.split()[-1] == "False"

@@ -76,6 +76,16 @@ def test_a_large_square_table_agrees_with_a_singular_value_decomposition(shape, 
     np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-8 * sizes[0] ** 2)
 
 
+@pytest.mark.parametrize("far", [0, 1e9])
+def test_a_long_table_keeps_its_digits_when_the_rows_that_are_sampled_mislead(far):
+    values = np.random.default_rng(0).normal(size=(30_000, 4)) @ np.triu(np.ones((4, 4))) + 1e6
+    values[::300, 0] += far
+    result = acpgui.analyse(pd.DataFrame(values))
+    expected = np.linalg.eigvalsh(np.corrcoef(values.T))[::-1]
+    np.testing.assert_allclose(result.tables["eigenvalues"].iloc[:, 0], expected, rtol=1e-12)
+    np.testing.assert_allclose(result.tables["row_coordinates"].mean(), 0, atol=1e-9)
+
+
 def test_long_eigenproblems_give_the_same_in_another_process_and_can_be_cancelled(monkeypatch):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 6)))
     expected = acpgui.analyse(frame).tables["row_coordinates"]

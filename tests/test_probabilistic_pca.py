@@ -92,3 +92,15 @@ def test_a_row_that_breaks_the_correlations_is_the_least_likely(iris):
     iris.loc[7, "Petal.Length"] = 6.0
     found = acpgui.analyse(iris, "ppca", axes=2).tables["row_likelihoods"]
     assert found["log-likelihood"].idxmin() == "flower8" and found.loc["flower8", "outlier"] == 1
+
+
+@pytest.mark.parametrize("options", [{}, {"column_weights": {"0": 3}}, {"missing": "mean"}, {"weights": "5"}])
+def test_the_circle_holds_the_correlations_with_the_coordinates(options):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(np.abs(random.normal(size=(60, 6)) @ random.normal(size=(6, 6))) + 1)
+    frame.iloc[3, 2] = np.nan if "missing" in options else 1
+    tables = acpgui.analyse(frame, "ppca", axes=2, **options).tables
+    both = np.hstack([frame.fillna(frame.mean()), tables["row_coordinates"]])
+    covariances = np.cov(both.T, aweights=frame[5] if "weights" in options else None)
+    expected = covariances / np.sqrt(np.outer(np.diag(covariances), np.diag(covariances)))
+    np.testing.assert_allclose(tables["column_correlations"][:5], expected[:5, 6:], atol=1e-9)

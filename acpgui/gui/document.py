@@ -24,6 +24,7 @@ from acpgui.project.storage import Saved
 from acpgui.stats.arrays import Mask
 from acpgui.views.catalogue import MAIN_FIGURES, available_figures, build_figure
 
+DRAWING = "drawing"  # what the lanes of figures start with
 _QUICK_ROWS = 50_000
 _REMEMBERED_RESULTS = 3
 
@@ -37,6 +38,7 @@ class Document(QObject):
     resultChanged = Signal()
     findingsChanged = Signal()
     figuresChanged = Signal()
+    settled = Signal()  # the fit has ended, and the figures are on the screen
     selectionChanged = Signal(object)  # the widget that made the selection
     savedChanged = Signal()
     columnWanted = Signal(int)
@@ -47,6 +49,8 @@ class Document(QObject):
         super().__init__(parent)
         self.jobs = Jobs(self)
         self.jobs.problem.connect(self.problem)
+        self.jobs.changed.connect(self._follow_jobs)
+        self._was_busy = False
         self.history: History | None = None
         self.result: Result | None = None  # stays while the next one is computed
         self.findings = Findings()
@@ -205,7 +209,7 @@ class Document(QObject):
 
     @property
     def _is_drawing(self) -> bool:
-        return any(("draw", slot) in self.jobs.running for slot in range(len(self.shown_figures)))
+        return any(isinstance(lane, tuple) and lane[0] == DRAWING for lane in self.jobs.running)
 
     def _answers(self, result: Result) -> bool:
         return result.dataset is self.project.dataset and result.analysis is self.project.analysis
@@ -279,9 +283,10 @@ class Document(QObject):
     def _show(self, fitted: Result | None, interim: bool = False) -> None:
         self._fitted, self._interim = fitted, interim
         self.result = fitted and fitted.flipped(self.project.style.flipped)
-        self.findings, self._awaiting_findings = Findings(), None if interim else fitted
+        self.findings, self._awaiting_findings = Findings(), None
         self.jobs.drop("findings")
         self._draw()
+        self._awaiting_findings = None if interim else fitted
         self.resultChanged.emit()
 
     def _found(self, findings: Findings) -> None:
@@ -299,7 +304,7 @@ class Document(QObject):
             ]
         for slot, key in enumerate(self.shown_figures):
             if result is None:
-                self.jobs.drop(("draw", slot))
+                self.jobs.drop((DRAWING, slot))
                 self._drawn(key, None)
                 continue
 
@@ -312,7 +317,7 @@ class Document(QObject):
             self._drawn_from[key] = result
             work = partial(lambda key, _tick: build_figure(key, result, style), key)
             self.jobs.start(
-                ("draw", slot),
+                (DRAWING, slot),
                 None if key in MAIN_FIGURES else Message("Drawing…"),
                 work,
                 partial(self._drawn, key),
@@ -325,8 +330,12 @@ class Document(QObject):
         if figure is not None:
             self.figures[key] = figure
         self.figuresChanged.emit()
-        if (
-            not self._is_drawing and (result := self._awaiting_findings) is not None
-        ):  # they come last, to delay no figure
+
+    def _follow_jobs(self) -> None:
+        was_busy, self._was_busy = self._was_busy, self.is_busy
+        if self._was_busy or not was_busy:
+            return
+        if (result := self._awaiting_findings) is not None:  # they come last, to delay no figure
             self._awaiting_findings = None
             self.jobs.start("findings", None, lambda _tick: result.findings, self._found)
+        self.settled.emit()

@@ -35,7 +35,7 @@ class FigurePanel(Panel):
         super().__init__()
         self._document, self._slot = document, slot
         self._framing: object = None
-        self.view = FigureView()
+        self.view = FigureView(document.jobs)
         self.chooser = combo_box(tr("Figure"))
         self.chooser.setMinimumWidth(8 * self.fontMetrics().height())  # it may shrink with a narrow panel
         self.chooser.setToolTip(tip(tr("The figure that this panel shows.")))

@@ -1,5 +1,6 @@
 """A figure on screen. pyqtgraph's ViewBox pans and zooms it; the drawing is the one that files get."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 
 import pyqtgraph as pg
@@ -16,6 +17,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QFrame
 
+from acpgui.gui.document import DRAWING
+from acpgui.gui.jobs import Jobs, window_first
 from acpgui.gui.look import theme
 from acpgui.model.figure import INK, MUTED, Points, Subject
 from acpgui.plot import picking
@@ -50,9 +53,11 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     drawing: Drawing | None = None
     figure_layout: Layout | None = None
     _picture: QImage | None = None
+    _frame_due = False  # the view has moved since the picture was drawn
 
-    def __init__(self) -> None:
+    def __init__(self, jobs: Jobs) -> None:
         super().__init__(background=None)
+        self._jobs, self._lane = jobs, (DRAWING, self)
         self.tool = Tool.PAN
         self.view: View | None = None  # None shows everything
         self.message = ""
@@ -83,6 +88,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     def show_drawing(self, drawing: Drawing | None, keep_view: bool = False, message: str = "") -> None:
         self.drawing, self.message, self.figure_layout = drawing, message, None
         self.view = self.view if keep_view else None
+        self._picture = None if drawing is None else self._picture
         self._settle()
 
     def reset_view(self) -> None:
@@ -90,15 +96,25 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self._settle()
 
     def laid_out(self) -> Layout | None:
-        self._render()
+        """Draws at once what was left to a thread, for a click or a key that cannot wait."""
+        if self._lane in self._jobs.running or self._frame_due:
+            self._draw_now()
+            self.viewport().update()
         return self.figure_layout
 
     def _settle(self) -> None:
-        self._moving, self._picture = False, None
-        self.viewport().update()
+        """The former picture stays until a thread has drawn the next."""
+        self._moving = self._frame_due = False
+        if self.drawing is None:
+            self._jobs.drop(self._lane)
+            self.viewport().update()
+        else:
+            render = self._renderer()
+            self._jobs.start(self._lane, None, lambda _tick: render(), self._show_rendered)
 
     def _start_moving(self) -> None:
-        self._moving, self._picture = True, None
+        self._moving = self._frame_due = True
+        self._jobs.drop(self._lane)
         self._settling.start()
         self.viewport().update()
 
@@ -111,20 +127,37 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self.view = (left, right), (bottom, top) if plot.y.high > plot.y.low else (top, bottom)
         self._start_moving()
 
-    def _render(self) -> None:
-        if self._picture is not None or self.drawing is None:
-            return
-        size, zoom, ratio = self.viewport().size(), self.zoom, self.devicePixelRatioF()
-        layout = self.figure_layout = self.drawing.lay_out(
-            QSizeF(size) / zoom, self.view, self.figure_layout if self._moving else None
-        )
-        picture = QImage(size * ratio, QImage.Format.Format_RGB32)
-        picture.fill(theme().background())
-        with QPainter(picture) as painter:
-            painter.scale(zoom * ratio, zoom * ratio)
-            self.drawing.paint(painter, layout, theme(), zoom * ratio, on_screen=True)
-        picture.setDevicePixelRatio(ratio)
-        self._picture = picture
+    def _draw_now(self) -> None:
+        self._jobs.drop(self._lane)
+        if self.drawing is not None:
+            with window_first():
+                self._keep(*self._renderer()())
+
+    def _renderer(self) -> Callable[[], tuple[Layout, QImage]]:
+        """Draws the figure as things stand now, from any thread."""
+        drawing, view, size, colours = self.drawing, self.view, self.viewport().size(), theme()
+        zoom, ratio, moving_from = self.zoom, self.devicePixelRatioF(), self.figure_layout if self._moving else None
+        assert drawing is not None
+
+        def render() -> tuple[Layout, QImage]:
+            layout = drawing.lay_out(QSizeF(size) / zoom, view, moving_from)
+            picture = QImage(size * ratio, QImage.Format.Format_RGB32)
+            picture.fill(colours.background())
+            with QPainter(picture) as painter:
+                painter.scale(zoom * ratio, zoom * ratio)
+                drawing.paint(painter, layout, colours, zoom * ratio, on_screen=True)
+            picture.setDevicePixelRatio(ratio)
+            return layout, picture
+
+        return render
+
+    def _show_rendered(self, rendered: tuple[Layout, QImage]) -> None:
+        self._keep(*rendered)
+        self.viewport().update()
+
+    def _keep(self, layout: Layout, picture: QImage) -> None:
+        self.figure_layout, self._picture, self._frame_due, zoom = layout, picture, False, self.zoom
+        assert self.drawing is not None
         viewport, zoomable = layout.frames[0].viewport, self.drawing.figure.zoomable
         self._box.setGeometry(QRectF(viewport.frame.topLeft() * zoom, viewport.frame.size() * zoom))
         self._box.invertY(viewport.up[0] > viewport.up[1])
@@ -132,13 +165,14 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self._box.setMouseEnabled(zoomable, zoomable)
 
     def paintEvent(self, event: QEvent) -> None:
-        self._render()
+        if self._frame_due:
+            self._draw_now()
         super().paintEvent(event)
 
     def drawBackground(self, painter: QPainter, _rect: QRectF) -> None:
         colours, whole = theme(), self.viewport().rect()
+        painter.fillRect(whole, colours.background())
         if self._picture is None:
-            painter.fillRect(whole, colours.background())
             painter.setPen(colours.colour(MUTED))
             painter.drawText(
                 whole.adjusted(24, 8, -24, -8), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.message
@@ -172,11 +206,11 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self.drawing is not None:
-            self._start_moving()
+            self._settle() if self.figure_layout is None else self._start_moving()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
-            self._picture = None
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and self.drawing is not None:
+            self._settle()
         super().changeEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -210,7 +244,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self.viewport().update()
             return
         super().mouseMoveEvent(event)
-        if not event.buttons() and not self._moving and (layout := self.laid_out()) is not None:
+        if not event.buttons() and not self._moving and (layout := self.figure_layout) is not None:
             target = picking.target_at(layout, position)
             clickable = target is not None or picking.group_at(layout, position) is not None
             idle = Qt.CursorShape.ArrowCursor if self.tool is Tool.PAN else Qt.CursorShape.CrossCursor

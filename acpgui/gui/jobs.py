@@ -3,7 +3,8 @@
 import contextvars
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -16,6 +17,7 @@ from acpgui.model.progress import Cancelled, Progress, ambient_tick
 from acpgui.stats.arrays import Tick
 
 _Value = TypeVar("_Value")
+_LONGEST_PAUSE = 0.2  # seconds
 
 
 @dataclass(eq=False)
@@ -31,6 +33,22 @@ class Job:
 _own_job: contextvars.ContextVar[Job] = contextvars.ContextVar("job")
 
 
+_window_is_idle = threading.Event()
+_window_is_idle.set()
+
+
+@contextmanager
+def window_first() -> Iterator[None]:
+    """Pauses the workers at their next tick. One that makes many small numpy calls can starve the UI thread."""
+    was_idle = _window_is_idle.is_set()
+    _window_is_idle.clear()
+    try:
+        yield
+    finally:
+        if was_idle:
+            _window_is_idle.set()
+
+
 class Jobs(QObject):
     changed = Signal()
     problem = Signal(object)  # the Message of a failure that its job does not handle
@@ -40,6 +58,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self.running: dict[object, Job] = {}
         self._threads: list[threading.Thread] = []
+        self._closed = False
         self._ended.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def start(
@@ -52,7 +71,10 @@ class Jobs(QObject):
         cancelled: Callable[[], object] | None = None,
     ) -> None:
         """`work` runs in a thread; the other callbacks run on the UI thread, `cancelled` when the user cancels."""
-        self.drop(lane)
+        if self._closed:
+            return
+        if (former := self.running.get(lane)) is not None:
+            former.progress.cancelled = True
         job = self.running[lane] = Job(title, done, failed or self.problem.emit, cancelled)
         # The context carries the language of messages.
         thread = threading.Thread(target=contextvars.copy_context().run, args=(self._run, lane, job, work), daemon=True)
@@ -84,12 +106,21 @@ class Jobs(QObject):
         for thread in self._threads:
             thread.join(patience / len(self._threads))
 
+    def close(self) -> None:
+        """For good: a window still gets events once it is closed, and their work would outlive it."""
+        self._closed = True
+        self.stop()
+
     def _run(self, lane: object, job: Job, work: Callable[[Tick], object]) -> None:
+        def tick(done: float) -> None:
+            _window_is_idle.wait(_LONGEST_PAUSE)
+            job.progress.tick(done)
+
         value, problem = None, None
-        ambient_tick.set(job.progress.tick)
+        ambient_tick.set(tick)
         _own_job.set(job)
         try:
-            value = work(job.progress.tick)
+            value = work(tick)
         except Cancelled:
             return
         except InputError as error:
@@ -103,7 +134,8 @@ class Jobs(QObject):
             self._ended.emit(partial(self._land, lane, job, value, problem))
 
     def _call(self, landing: Callable[[], None]) -> None:
-        landing()
+        with window_first():
+            landing()
 
     def _land(self, lane: object, job: Job, value: object, problem: Message | None) -> None:
         if self.running.get(lane) is job:

@@ -162,7 +162,7 @@ class MainWindow(QMainWindow):
         finish_typing(self)
         if self._may_close or not (self.saving.is_busy or self.document.is_modified):
             self._remember_layout()
-            self.document.jobs.stop()
+            self.document.jobs.close()
             self.projects.autosave.discard()
             return
         event.ignore()

@@ -18,12 +18,10 @@ from acpgui.model.dataset import Dataset
 from acpgui.model.examples import Example
 from acpgui.model.messages import Message, tr
 from acpgui.model.notices import Relearn, Remedy
-from acpgui.model.source import Reading
+from acpgui.model.source import Origin, Reading
 from acpgui.project import edits, merging, replay, storage
 from acpgui.project.project import Project
 from acpgui.stats.arrays import Tick
-
-Origin = Path | str
 
 
 def origin_in(content: QMimeData | None) -> Origin | None:
@@ -174,7 +172,7 @@ class Opening:
         failed: Callable[[Message], object] | None = None,
     ) -> None:
         def work(tick: Tick) -> Dataset:
-            from acpgui.files.reading import read_table  # pandas loads here, off the UI thread
+            from acpgui.files.reading import read_table  # it loads here, off the UI thread
 
             return read_table(origin, reading, tick)
 

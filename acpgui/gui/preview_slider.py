@@ -84,7 +84,7 @@ class PreviewSlider(QWidget):
         self.slider.sliderReleased.connect(self._end_drag)
         self.slider.valueChanged.connect(self._moved)
         document.resultChanged.connect(self._refresh)
-        document.figuresChanged.connect(self._follow_figures)
+        document.settled.connect(self._follow_figures)
         self._refresh()
 
     @property

@@ -24,7 +24,7 @@ from acpgui.model.messages import Message, Plural
 from acpgui.model.notices import Notice
 from acpgui.model.options import Option, Settings
 from acpgui.model.progress import stage
-from acpgui.stats.arrays import Columns, Floats, Tick
+from acpgui.stats.arrays import Columns, Floats, Tick, ratio
 from acpgui.stats.association import correlations_with_axes
 from acpgui.stats.latent import closed_forms, maximise
 
@@ -105,6 +105,10 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     if by_em:
         cells = np.where(np.isnan(gappy.T), rebuild(coordinates).T, np.asarray(table.columns))
         table = with_filled_cells(replace(table, columns=cells), Message("the model, fitted by EM"))
+        correlations = correlations_with_axes(cells, coordinates, weights)
+    else:  # the axes are then PCA's
+        directions = ratio(model.loadings, np.linalg.norm(model.loadings, axis=0))
+        correlations = directions * np.sqrt(eigenvalues[: len(models)]) * (scaling.units / scaling.deviations)[:, None]
     return Fit(
         coordinates,
         None,
@@ -118,8 +122,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
             LINEAR_SIGNS,
         ],
         spectrum=spectrum,
-        tables=correlation_tables(correlations_with_axes(table.columns, coordinates, weights))
-        | {"loadings": model.loadings},
+        tables=correlation_tables(np.clip(correlations, -1, 1)) | {"loadings": model.loadings},
         chosen=chosen,
         notices=notices,
         aids=[

@@ -165,12 +165,13 @@ def _columns(basis: Basis) -> Iterator[_Entry]:
 
 
 def _categories(basis: Basis, supplementary: bool) -> Iterator[_Entry]:
-    table, fit, counts, prefix = basis.table, basis.fit, basis.counts, "supplementary_" * supplementary
+    table, fit, prefix = basis.table, basis.fit, "supplementary_" * supplementary
     variables, lines = len(table.categories), sum(len(levels.titles) for levels in table.categories)
     categories = basis.categories()[variables:] if supplementary else basis.categories()[:variables]
     labels = [level.label for level in (basis.levels[lines:] if supplementary else basis.levels[:lines])]
     if not categories:
         return
+    counts = basis.counts
     placed = cache(lambda: [category_positions(codes, fit.coordinates, counts) for *_, codes in categories])
 
     def coordinates() -> Floats:

@@ -152,6 +152,8 @@ class Sample:
 
     def rows_left_out(self, count: int) -> Integers:
         """Those of a dataset's `count` rows that are neither active nor supplementary."""
+        if count == len(self.active_rows):
+            return self.active_rows[:0]
         left_out = np.full(count, len(self.active_rows) > 0)  # the lines of a correlation matrix are not rows
         left_out[self.active_rows] = left_out[self.supplementary_rows] = False
         return np.flatnonzero(left_out)

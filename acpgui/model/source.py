@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from acpgui.model.dataset import Dataset
     from acpgui.model.errors import InputError
 
+Origin = Path | str  # a file, or pasted text
+
 SEPARATORS = {
     "\t": Message("tabs"),
     ";": Message("semicolons"),
@@ -81,7 +83,7 @@ class Reading:
 @dataclass(frozen=True, eq=False)
 class Source:
     name: str
-    origin: Path | str | None = None  # a file, pasted text, or nothing for a DataFrame
+    origin: Origin | None = None  # nothing for a DataFrame
     asked: Reading = field(default_factory=Reading)
     found: Reading = field(default_factory=Reading)
     sheets: tuple[str, ...] = ()

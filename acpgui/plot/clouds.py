@@ -1,7 +1,7 @@
 """Draws points: one marker each while they are few, and as one binned picture when they are many."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from acpgui.model.figure import INK, Points, Shape, Subject
+from acpgui.model.lazy import lazy
 from acpgui.plot.pens import Theme, draw_marker, pen
 from acpgui.plot.viewport import Viewport
 from acpgui.stats.arrays import Integers, Mask
@@ -61,7 +62,7 @@ class CloudPainter:
                 image, half = _sprite(sprites, *look)
                 painter.drawImage(QPointF(x - half, y - half), image)
 
-    @cached_property
+    @lazy
     def _compact(self) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.uint16]]:
         """Positions, and a key for each point: its colour, under bits that decide which of two neighbours shows."""
         precedence = np.resize(np.tile(np.arange(1, 128, dtype=np.uint16), 500), len(self.mark.x))
@@ -106,7 +107,7 @@ class CloudPainter:
         counts = np.bincount(cells, minlength=len(canvas))
         return canvas.reshape(height + 2, -1)[1:-1, 1:-1], counts.reshape(height + 2, -1)[1:-1, 1:-1]
 
-    @cached_property
+    @lazy
     def _selected_points(self) -> Integers:
         assert self.selected is not None
         return np.flatnonzero(self.selected)

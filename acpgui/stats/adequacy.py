@@ -3,6 +3,7 @@
 import numpy as np
 
 from acpgui.stats.arrays import Floats
+from acpgui.stats.significance import chi2_p
 
 _SINGULAR = 1e-10
 
@@ -18,9 +19,8 @@ def pairwise_correlations(table: Floats, weights: Floats) -> tuple[Floats, float
         variances = (centred**2 * weights) @ observed.T / shares - means**2
         correlations = ((centred * weights) @ centred.T / shares - means * means.T) / np.sqrt(variances * variances.T)
     pairs = shares[np.triu_indices(len(table), 1)]
-    return np.clip(np.nan_to_num(correlations, posinf=0, neginf=0), -1, 1), float(
-        1 / np.mean(1 / pairs[pairs > 0])
-    ) if pairs.any() else 0.0
+    typical_share = float(1 / np.mean(1 / pairs[pairs > 0])) if pairs.any() else 0.0
+    return np.clip(np.nan_to_num(correlations, posinf=0, neginf=0), -1, 1), typical_share
 
 
 def redundant_variables(correlations: Floats) -> list[int]:
@@ -40,8 +40,6 @@ def kmo(correlations: Floats) -> tuple[float, Floats]:
 
 def bartlett(correlations: Floats, size: float) -> tuple[float, float, float]:
     """Bartlett's test of sphericity: χ², its degrees of freedom and its p-value."""
-    from scipy.special import chdtrc
-
     width = len(correlations)
     chi2, freedom = -(size - 1 - (2 * width + 5) / 6) * np.linalg.slogdet(correlations)[1], width * (width - 1) // 2
-    return float(chi2), freedom, float(chdtrc(freedom, max(chi2, 0)))
+    return float(chi2), freedom, float(chi2_p(chi2, freedom))

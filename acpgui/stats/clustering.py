@@ -58,13 +58,8 @@ def _spread_out(points: Floats, seed: int) -> Floats:
         distances = np.minimum(distances, ((points - points[chosen[-1]]) ** 2).sum(axis=1))
         if not distances.any():
             break
-        chosen.append(
-            int(
-                np.searchsorted(distances.cumsum(), random.random() * distances.sum(), "right").clip(
-                    max=len(points) - 1
-                )
-            )
-        )
+        drawn = int(np.searchsorted(distances.cumsum(), random.random() * distances.sum(), "right"))
+        chosen.append(min(drawn, len(points) - 1))
     return points[chosen]
 
 

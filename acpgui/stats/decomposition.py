@@ -14,6 +14,7 @@ _WEAK = 1e-6
 # Below this share of the table's squared magnitude, an eigenvalue is the rounding of the cells themselves.
 _NULL = 1e-24
 _ALL = slice(None)
+_LONG = 20_000  # rows
 _LARGE = 800  # from this side of a matrix, finding only the kept vectors pays
 
 
@@ -86,8 +87,28 @@ def decompose(
     Row weights sum to 1, and are equal when None. The cross-product is taken on the table's smaller side.
     With `constants`, a column that is not standardised may have no variance.
     """
-    scaled = _Scaled(columns, weighted_means(columns, row_weights), standardise, row_weights, column_weights, tick)
-    return (_of_tall if len(columns) <= len(columns[0]) else _of_wide)(scaled, axes, constants)
+    if row_weights is None and len(columns[0]) > _LONG and len(columns) < _LARGE:
+        means, product = _means_and_product(columns, tick)
+    else:
+        means, product = weighted_means(columns, row_weights), None
+    table = _Scaled(columns, means, standardise, row_weights, column_weights, tick)
+    if len(columns) > len(columns[0]):
+        return _of_wide(table, axes, constants)
+    return _of_tall(table, product, axes, constants)
+
+
+@np.errstate(over="ignore", invalid="ignore")  # refused by name once the variances are known
+def _means_and_product(columns: Columns, tick: Tick) -> tuple[Floats, Floats | None]:
+    """Both in one pass, around the means of a few rows. No product if those were far enough off to cost a digit."""
+    count = len(columns[0])
+    guess = np.array([column[:: count // 100] for column in columns]).mean(axis=1)
+
+    def visit(_rows: slice, block: Floats) -> Floats:
+        return np.vstack([block @ block.T, block @ np.ones(block.shape[1])])
+
+    sums = sum_over_blocks(columns, guess, visit, tick) / count
+    shifts, product = sums[-1], sums[:-1] - np.outer(sums[-1], sums[-1])
+    return guess + shifts, product if (shifts**2 <= np.diag(product)).all() else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +135,7 @@ class _Scaled:
         return multipliers if self.column_weights is None else multipliers * np.sqrt(self.column_weights[some])
 
 
-def _of_tall(table: _Scaled, axes: int, constants: bool) -> Decomposition:
+def _of_tall(table: _Scaled, product: Floats | None, axes: int, constants: bool) -> Decomposition:
     def cross_product(coefficients: Floats | None = None) -> Floats:
         def visit(rows: slice, block: Floats) -> Floats:
             block = table.weighted(block, rows)
@@ -123,7 +144,7 @@ def _of_tall(table: _Scaled, axes: int, constants: bool) -> Decomposition:
 
         return sum_over_blocks(table.columns, table.means, visit, table.tick) * table.unit
 
-    product = cross_product()
+    product = cross_product() if product is None else product
     deviations = np.sqrt(np.diag(product)) if constants else checked_deviations(np.diag(product))
     multipliers, rank = table.multipliers(deviations, _ALL), min(len(table.columns), len(table.columns[0]) - 1)
     product *= np.outer(multipliers, multipliers)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.stats.significance import chi2_p
 from acpgui.stats.threads import one_blas_thread
 
 LEAST_UNIQUENESS = 0.005  # as in R's factanal
@@ -86,8 +87,6 @@ def _principal_axes(correlations: Floats, factors: int, uniquenesses: Floats, ti
 
 def fit_indices(correlations: Floats, common: Floats, factors: int, size: float) -> dict[str, float]:
     """From the part of the correlations that the factors give. The formulas are those of R's psych."""
-    from scipy.special import chdtrc
-
     width, freedom = len(correlations), degrees_of_freedom(len(correlations), factors)
     residuals = (correlations - common)[np.triu_indices(width, 1)]
     indices = dict.fromkeys(("chi2", "df", "p_value", "rmsea", "tli", "bic"), np.nan)
@@ -101,7 +100,7 @@ def fit_indices(correlations: Floats, common: Floats, factors: int, size: float)
     indices["chi2"] = chi2 = scale * misfit
     if freedom:
         null /= width * (width - 1) / 2
-        indices["p_value"], indices["bic"] = float(chdtrc(freedom, chi2)), chi2 - freedom * np.log(size)
+        indices["p_value"], indices["bic"] = float(chi2_p(chi2, freedom)), chi2 - freedom * np.log(size)
         indices["rmsea"] = np.sqrt(max(chi2 / (freedom * size) - 1 / (size - 1), 0))
         indices["tli"] = (null - misfit / freedom) / (null - 1 / scale)
     return {key: float(value) for key, value in indices.items()}

@@ -34,21 +34,23 @@ def explained_p(shares: Floats, sizes: Floats | float, predictors: int = 1) -> F
     )
 
 
-def compare_means(groups: Integers, count: int, values: Floats, counts: Floats) -> Floats:
-    """For each of `count` groups: its mean, the overall mean and Lebart's v-test, on the observed values only."""
-    observed = ~np.isnan(values)
-    if not observed.all():
-        groups, values, counts = groups[observed], values[observed], counts[observed]
-    total = counts.sum()
-    if not total:
-        return np.full((count, 3), np.nan)
-    mean = counts @ values / total
-    sizes, variance = np.bincount(groups, counts, count).astype(float), counts @ (values - mean) ** 2 / total
-    shifts = ratio(np.bincount(groups, (values - mean) * counts, count).astype(float), sizes)
-    spread = variance * (total - sizes) * (np.ptp(values) > 0) * (sizes < total * (1 - 1e-12))
-    return np.column_stack(
-        [mean + shifts, np.full(count, mean), shifts * np.sqrt(ratio(sizes * max(total - 1, 0), spread))]
-    )
+def compare_means(groups: Integers, count: int, table: Floats, counts: Floats) -> Floats:
+    """(count, p, 3) for a (p, n) table: each group's mean, the overall mean and Lebart's v-test, gaps left out."""
+    gaps = np.isnan(table)
+    weights, slots = counts * ~gaps, (groups + count * np.arange(len(table))[:, None]).ravel()
+
+    def by_group(values: Floats) -> Floats:
+        return np.bincount(slots, values.ravel(), count * len(table)).reshape(-1, count).T.astype(float)
+
+    sizes, known = by_group(weights), np.where(gaps, 0, table)
+    totals = sizes.sum(axis=0)
+    means = ratio((known * weights).sum(axis=1), totals)
+    centred = known - means[:, None]
+    weighted, varies = centred * weights, np.fmax.reduce(table, axis=1) > np.fmin.reduce(table, axis=1)
+    shifts, variances = ratio(by_group(weighted), sizes), ratio(np.einsum("ij,ij->i", centred, weighted), totals)
+    spreads = variances * (totals - sizes) * varies * (sizes < totals * (1 - 1e-12))
+    v_tests = shifts * np.sqrt(ratio(sizes * np.maximum(totals - 1, 0), spreads))
+    return np.stack([means + shifts, np.broadcast_to(means, shifts.shape), v_tests], axis=2)
 
 
 def compare_shares(groups: Integers, count: int, codes: Integers, levels: int, counts: Floats) -> Floats:

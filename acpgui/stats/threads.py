@@ -4,8 +4,9 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
+from contextvars import copy_context
 from functools import cache
 from typing import TypeVar
 
@@ -47,11 +48,19 @@ class _OneBlasThread:
 
 
 one_blas_thread = _OneBlasThread()
+# They stay, because a new thread can spend its first milliseconds on its maker's core.
+_helpers = ThreadPoolExecutor(int(np.clip((os.cpu_count() or 1) - 1, 1, 7)), "arithmetic")
 
 
 def in_threads(work: Callable[[_Share], _Value], shares: Iterable[_Share]) -> list[_Value]:
-    with one_blas_thread, ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
-        return list(pool.map(work, shares))
+    """The caller takes, from the end, the shares that no helper has started. So it never waits for another job's."""
+    with one_blas_thread:
+        asked = [(share, _helpers.submit(copy_context().run, work, share)) for share in shares]
+        try:
+            own = {future: work(share) for share, future in reversed(asked) if future.cancel()}
+            return [own[future] if future in own else future.result() for _, future in asked]
+        finally:
+            wait([future for _, future in asked if not future.cancel()])
 
 
 def sum_over_runs(

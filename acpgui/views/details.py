@@ -6,7 +6,7 @@ from acpgui.model.figure import Subject
 from acpgui.model.messages import number, tr
 from acpgui.model.result import Result
 from acpgui.model.style import Style
-from acpgui.views.encoding import chosen_colour, column_title, drawable_columns
+from acpgui.views.encoding import chosen_colour, column_title, drawable_column
 
 
 def details(result: Result, style: Style, subject: Subject, position: int) -> list[str]:
@@ -22,7 +22,7 @@ def details(result: Result, style: Style, subject: Subject, position: int) -> li
         ]
     if subject is Subject.ROW:
         lines = [result.analysis.row_names(result.dataset, np.array([position]))[0]]
-        colouring = drawable_columns(result).get(chosen_colour(result, style))
+        colouring = drawable_column(result, chosen_colour(result, style))
         if colouring is not None and colouring.text(position):
             lines.append(
                 tr("{name}: {value}", name=column_title(result, colouring.name), value=colouring.shown(position))

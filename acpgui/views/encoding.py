@@ -1,9 +1,8 @@
 """What the colour, shape and size of each individual stand for, with the legends that say so."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,7 +22,6 @@ MOST_GROUPS = 250
 _MOST_GROUPS_UNASKED = 12
 _MOST_OFFERED = 300
 _MARKER = 6.0
-_drawable: WeakKeyDictionary[Result, dict[str, Column]] = WeakKeyDictionary()
 
 
 @dataclass(eq=False)
@@ -39,12 +37,16 @@ class Encoding:
     legends: list[Legend | ColourBar] = field(default_factory=list)
 
 
-def drawable_columns(result: Result) -> dict[str, Column]:
-    """The columns that can set a colour, a shape or a size."""
-    if result not in _drawable:
-        columns = (*result.dataset.columns, *result.derived.values())
-        _drawable[result] = {column.name: column for column in columns if len(column.levels) <= MOST_GROUPS}
-    return _drawable[result]
+def _is_drawable(column: Column) -> bool:
+    return len(column.levels) <= MOST_GROUPS
+
+
+def drawable_column(result: Result, name: str | None) -> Column | None:
+    """The column of that name, if it can set a colour, a shape or a size."""
+    if name is None or name not in result.dataset.positions:
+        return result.derived.get(name or "")
+    column = result.dataset.columns[result.dataset.positions[name]]
+    return column if _is_drawable(column) else None
 
 
 def column_title(result: Result, name: str) -> Text:
@@ -63,21 +65,21 @@ def encodable(result: Result | None, kinds: Sequence[Kind], also: str | None = N
     entries: dict[str, Text] = {NOTHING: Message("None")}
     if result is None:
         return entries
-    columns = drawable_columns(result)
+    dataset = result.dataset
     for kind in kinds:
+        columns: Iterable[Column] = (*(dataset.columns[at] for at in dataset.worded), *result.derived.values())
         if kind is Kind.NUMERIC:
             entries |= {measure: MEASURE_TITLES[measure] for measure in row_measures(result)}
-        entries |= {
-            name: column_title(result, name)
-            for name in islice((name for name in columns if columns[name].kind is kind), _MOST_OFFERED)
-        }
+            columns = dataset.columns
+        names = (column.name for column in columns if column.kind is kind and _is_drawable(column))
+        entries |= {name: column_title(result, name) for name in islice(names, _MOST_OFFERED)}
     return entries | {also: also} if also is not None and also not in entries else entries
 
 
 def chosen_colour(result: Result, style: Style) -> str:
     """The style's colour if it still exists; by default the clusters, or the first category with few levels."""
     if style.colour is not None and (
-        style.colour in (NOTHING, *row_measures(result)) or style.colour in drawable_columns(result)
+        style.colour in (NOTHING, *row_measures(result)) or drawable_column(result, style.colour)
     ):
         return style.colour
     sample = result.sample
@@ -90,38 +92,32 @@ def chosen_colour(result: Result, style: Style) -> str:
 
 def check_style(result: Result, style: Style) -> None:
     """Refuses typed choices that the figures would otherwise pass over."""
-    columns = drawable_columns(result)
     for name in (style.colour, style.marker_size, style.marker_shape):
-        if name is not None and name not in (known := [NOTHING, *row_measures(result), *columns]):
-            problem = Message("{name} is not a numeric column, a category or a measure.", name=quoted(name))
-            raise not_found(problem, name, known)
-    if style.marker_size in columns and columns[style.marker_size].kind is not Kind.NUMERIC:
-        raise InputError(
-            Message("The markers' size needs numbers, and {name} has none.", name=quoted(style.marker_size))
-        )
-    if style.marker_shape in columns and columns[style.marker_shape].kind is Kind.NUMERIC:
-        raise InputError(
-            Message("The markers' shape needs categories, and {name} has none.", name=quoted(style.marker_shape))
-        )
+        if name not in (None, NOTHING, *row_measures(result)) and not drawable_column(result, name):
+            problem = Message("{name} is not a numeric column, a category or a measure.", name=quoted(str(name)))
+            raise not_found(problem, str(name), encodable(result, (Kind.CATEGORICAL, Kind.NUMERIC)))
+    if (column := drawable_column(result, style.marker_size)) and column.kind is not Kind.NUMERIC:
+        raise InputError(Message("The markers' size needs numbers, and {name} has none.", name=quoted(column.name)))
+    if (column := drawable_column(result, style.marker_shape)) and column.kind is Kind.NUMERIC:
+        raise InputError(Message("The markers' shape needs categories, and {name} has none.", name=quoted(column.name)))
     if style.plane(result.axes) != (style.x_axis - 1, style.y_axis - 1):
         raise InputError(Message("The plane needs two different axes among the {count} kept.", count=result.axes))
 
 
 def encode(plane: Plane, rows: Integers) -> Encoding:
     result, style = plane.result, plane.style
-    columns, colour = drawable_columns(result), chosen_colour(result, style)
+    colour = chosen_colour(result, style)
     encoding = Encoding(np.zeros(len(rows), dtype=np.uint8), np.ones(len(rows), dtype=bool))
-    shaping = columns.get(colour if style.marker_shape is None else style.marker_shape)
+    shaping = drawable_column(result, colour if style.marker_shape is None else style.marker_shape)
     shaping = shaping if shaping is not None and shaping.kind is not Kind.NUMERIC else None
-    if (quantity := _quantity(plane, colour, columns, rows)) is not None:
+    if (quantity := _quantity(plane, colour, rows)) is not None:
         title, values = quantity
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
         encoding.palette = (*palettes.SEQUENTIAL, palettes.NO_VALUE)
         encoding.colours = palettes.shades(values, low, high)
         encoding.legends.append(ColourBar(title, low, high, palettes.SEQUENTIAL))
-    elif colour in columns and columns[colour].kind is not Kind.NUMERIC:
-        grouping = encoding.grouping = columns[colour]
-        count = len(grouping.levels)
+    elif (grouping := drawable_column(result, colour)) and grouping.kind is not Kind.NUMERIC:
+        encoding.grouping, count = grouping, len(grouping.levels)
         encoding.palette = (*(palettes.GROUPS[code % len(palettes.GROUPS)] for code in range(count)), palettes.NO_VALUE)
         encoding.colours = (grouping.values[rows] % (count + 1)).astype(np.uint8)
         _add_groups(encoding, grouping, rows, plane, coloured=True, shaped=shaping is grouping)
@@ -129,17 +125,17 @@ def encode(plane: Plane, rows: Integers) -> Encoding:
         encoding.shapes = (shaping.values[rows] % (len(shaping.levels) + 1) % len(SHAPES)).astype(np.uint8)
         if shaping is not encoding.grouping:
             _add_groups(encoding, shaping, rows, plane, coloured=False, shaped=True)
-    if (quantity := _quantity(plane, style.marker_size or NOTHING, columns, rows)) is not None:
+    if (quantity := _quantity(plane, style.marker_size or NOTHING, rows)) is not None:
         _add_sizes(encoding, *quantity)
     return encoding
 
 
-def _quantity(plane: Plane, name: str, columns: dict[str, Column], rows: Integers) -> tuple[Text, Floats] | None:
+def _quantity(plane: Plane, name: str, rows: Integers) -> tuple[Text, Floats] | None:
     title: Text = name
-    if name in columns:
-        if columns[name].kind is not Kind.NUMERIC:
+    if column := drawable_column(plane.result, name):
+        if column.kind is not Kind.NUMERIC:
             return None
-        values = columns[name].numbers[rows]
+        values = column.numbers[rows]
     elif name in row_measures(plane.result):
         title, values = MEASURE_TITLES[name], row_measure(plane, name)
     else:

@@ -11,6 +11,10 @@ from acpgui.gui.main_window import MainWindow
 from acpgui.model.examples import EXAMPLES
 
 
+def working_threads():
+    return {thread for thread in threading.enumerate() if not thread.name.startswith("arithmetic")}
+
+
 @pytest.fixture
 def app(qtbot, tmp_path, caplog, monkeypatch):
     """A real window, which must leave no thread running and no unexpected error behind."""
@@ -18,7 +22,7 @@ def app(qtbot, tmp_path, caplog, monkeypatch):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     monkeypatch.setattr(preferences, "data_folder", lambda: tmp_path / "state")
     apply_language("en")
-    threads, window = threading.active_count(), MainWindow()
+    threads, window = working_threads(), MainWindow()
     window.resize(1366, 768)
     with qtbot.waitActive(window):
         window.show()
@@ -33,7 +37,7 @@ def app(qtbot, tmp_path, caplog, monkeypatch):
     if preferences.choice("theme", ["dark", "light"]):
         apply_theme(None)
     QApplication.clipboard().clear()
-    qtbot.waitUntil(lambda: threading.active_count() == threads)
+    qtbot.waitUntil(lambda: working_threads() <= threads)
     assert not [record for record in caplog.get_records("call") if record.name == "acpgui"]
 
 

@@ -11,19 +11,18 @@ from acpgui.files.reading.assembly import assemble
 from acpgui.files.reading.grid import Grid, NoTableError
 from acpgui.files.reading.layout import cell_text
 from acpgui.files.reading.matrices import plain_matrix
-from acpgui.files.reading.spss import is_spss, read_spss
 from acpgui.files.reading.text import read_text
-from acpgui.files.reading.workbook import Workbook, is_workbook
+from acpgui.files.reading.workbook import WORKBOOK_SIGNATURES, Workbook
 from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, names, quoted, tr
 from acpgui.model.notices import Notice
 from acpgui.model.progress import stage
-from acpgui.model.source import Preview, Reading, Source
+from acpgui.model.source import Origin, Preview, Reading, Source
 from acpgui.model.vocabulary import Kind, Role
 from acpgui.stats.arrays import Tick, no_tick
 
-Origin = Path | str  # a file, or pasted text
+_SPSS_SIGNATURES = b"$FL2@(#)", b"$FL3@(#)"
 _PREVIEWED_ROWS = 2000
 
 
@@ -60,9 +59,13 @@ class _Reader:
             with (
                 origin.open("rb") if isinstance(origin, Path) else io.BytesIO(origin.encode(errors="replace")) as stream
             ):
-                if is_spss(stream):
+                signature = stream.read(8)
+                stream.seek(0)
+                if signature in _SPSS_SIGNATURES:
+                    from acpgui.files.reading.spss import read_spss  # which loads pandas
+
                     return read_spss(stream, self.source, self._loading)
-                return self._workbook(stream) if is_workbook(stream) else self._text(stream)
+                return self._workbook(stream) if signature.startswith(WORKBOOK_SIGNATURES) else self._text(stream)
         except InputError as error:
             cause = error.message
         except FileNotFoundError:

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from acpgui.files.reading.grid import Part
 from acpgui.model.dataset import Objects, are_tidy, plain_number, tidy
@@ -80,6 +81,15 @@ class Cells:
             self.numbers = np.where(self.codes >= 0, values[self.codes], self.numbers)
 
 
+def distinct(texts: Objects) -> tuple[NDArray[np.intp], Objects]:
+    """Each text's position among the different ones, and those. With pandas, a small file would wait for its import."""
+    listed = texts.tolist()
+    if len(set(listed)) == len(listed):
+        return np.arange(len(texts)), texts
+    ranks = dict(zip(dict.fromkeys(listed), count(), strict=False))
+    return np.fromiter(map(ranks.__getitem__, listed), np.intp, len(listed)), np.array(list(ranks), dtype=object)
+
+
 def sort_cells(parts: Sequence[Part]) -> Cells:
     """Reads a column from its runs of cells. Work on strings is done run by run, which keeps the window responsive."""
     marks: Counter[str] = Counter()
@@ -99,7 +109,7 @@ def sort_cells(parts: Sequence[Part]) -> Cells:
     if (infinite := np.isinf(numbers)).any():
         numbers, codes[infinite], texts = np.where(infinite, np.nan, numbers), len(texts), np.append(texts, "inf")
     if len(pieces) > 1 and len(texts) <= 200_000:
-        merged, texts = pd.factorize(texts)
+        merged, texts = distinct(texts)
         codes = np.append(merged, -1).astype(np.int32)[codes]
     cells = Cells(numbers, codes, texts, np.ones(len(texts), dtype=bool), marks=marks)
     # A long list of names is not searched one by one for numbers.
@@ -137,7 +147,7 @@ def _split(part: Part, marks: Counter[str]) -> tuple[Floats, Integers | None, Ob
     if part.dtype != object:
         return part, None, _NO_TEXTS
     numbers = np.full(len(part), np.nan)
-    if pd.api.types.infer_dtype(part, skipna=False) != "string":
+    if set(map(type, part)) != {str}:
         is_text = np.array([type(cell) is str for cell in part], dtype=bool)
         numbers[~is_text] = part[~is_text].astype(float)
         if not is_text.any():
@@ -149,9 +159,9 @@ def _split(part: Part, marks: Counter[str]) -> tuple[Floats, Integers | None, Ob
     if len(part) > 20 * _PROBE and len(set(part[:: len(part) // (5 * _PROBE)])) >= 5 * _PROBE:
         codes, texts = np.arange(len(part)), part
     else:
-        codes, texts = pd.factorize(part)
+        codes, texts = distinct(part)
     if not are_tidy(texts):
-        merged, texts = pd.factorize(np.array([tidy(text) for text in texts], dtype=object))
+        merged, texts = distinct(np.array([tidy(text) for text in texts], dtype=object))
         codes = merged[codes]
     if (blank := texts == "").any():
         codes, texts = np.where(blank, -1, np.cumsum(~blank) - 1)[codes], texts[~blank]

@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping
 
 import numpy as np
-import pandas as pd
 
-from acpgui.files.reading.cells import Cells, sort_cells
+from acpgui.files.reading.cells import Cells, distinct, sort_cells
 from acpgui.model.dataset import Column, Objects, natural_key, plain_number
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, quoted
@@ -52,7 +51,7 @@ def build_column(name: str, cells: Cells, kind: Kind | None, source_number: int 
         rows = np.flatnonzero(cells.words())
         unread = dict(zip(rows.tolist(), cells.texts[cells.codes[rows]], strict=True))
         return Column(name, kind, cells.numbers, unread=unread, source_number=source_number)
-    codes, levels = _levels(cells, distinct=kind is Kind.CATEGORICAL)
+    codes, levels = _levels(cells, as_categories=kind is Kind.CATEGORICAL)
     if kind is Kind.CATEGORICAL and len(levels) > MOST_LEVELS:
         raise InputError(
             Message(
@@ -76,7 +75,7 @@ def cells_of(column: Column) -> Cells:
     return sort_cells([part])
 
 
-def _levels(cells: Cells, distinct: bool) -> tuple[Integers, Objects]:
+def _levels(cells: Cells, as_categories: bool) -> tuple[Integers, Objects]:
     """The texts that are met, in natural order if they may be categories, and each cell's position among them."""
     codes = np.full(len(cells.numbers), -1, dtype=np.int32) if cells.codes is None else cells.codes
     texts = cells.texts
@@ -85,7 +84,7 @@ def _levels(cells: Cells, distinct: bool) -> tuple[Integers, Objects]:
         codes = codes.copy()
         codes[bare] = len(texts) + positions
         texts = np.append(texts, np.array([plain_number(value) for value in values.tolist()], dtype=object))
-    if len(texts) > _SORTED_LEVELS and not distinct:
+    if len(texts) > _SORTED_LEVELS and not as_categories:
         return codes, texts
     used = np.bincount(codes + 1, minlength=len(texts) + 1)[1:] > 0
     gaps = GAPS_AMONG_WORDS
@@ -93,8 +92,8 @@ def _levels(cells: Cells, distinct: bool) -> tuple[Integers, Objects]:
         gaps = gaps - {"NA"}  # Namibia, North America
     if not gaps.isdisjoint(met):
         used[used] = [text not in gaps for text in met]
-    positions, levels = pd.factorize(texts[used])
-    if len(levels) <= (MOST_LEVELS if distinct else _USUAL_LEVELS):
+    positions, levels = distinct(texts[used])
+    if len(levels) <= (MOST_LEVELS if as_categories else _USUAL_LEVELS):
         order = np.array(sorted(range(len(levels)), key=lambda at: natural_key(str(levels[at]))), dtype=np.intp)
         positions, levels = np.argsort(order)[positions], levels[order]
     recoded = np.full(len(texts) + 1, -1, dtype=np.int32)

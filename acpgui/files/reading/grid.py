@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from acpgui.model.dataset import Objects
 from acpgui.model.errors import InputError
+from acpgui.model.lazy import lazy
 from acpgui.model.messages import Message, quoted
 from acpgui.model.notices import Notice
 from acpgui.model.source import Reading
@@ -50,11 +50,11 @@ class Grid:
     found: Reading
     notices: tuple[Notice, ...] = ()
 
-    @cached_property
+    @lazy
     def row_numbers(self) -> Integers:
         return np.concatenate([np.empty(0, dtype=np.int32), *(block.row_numbers for block in self.blocks)])
 
-    @cached_property
+    @lazy
     def field_counts(self) -> Integers:
         """How many fields each line has; 0 where they were not counted."""
         return np.concatenate(

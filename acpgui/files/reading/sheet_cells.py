@@ -6,7 +6,6 @@ from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 import python_calamine as calamine
 
 from acpgui.files.reading import limits
@@ -44,7 +43,7 @@ def placed_blocks(sheet: calamine.CalamineSheet, has_top: bool = True) -> Iterat
     size = _FIRST_BLOCK_ROWS if has_top else 0
     while batch := list(islice(filled, size or max(_BLOCK_CELLS // sheet.width, _FIRST_BLOCK_ROWS))):
         cells, size = cell_array([row for _, row in batch]), 0
-        used = pd.notna(cells[0])
+        used = np.not_equal(cells[0], np.array(None))
         used[~used] = np.not_equal(cells[:, ~used], np.array(None)).any(axis=0)
         numbers = np.array([number for number, _ in batch], dtype=np.int32)
         yield Placed(numbers, {left + at: _plain(cells[:, at]) for at in np.flatnonzero(used).tolist()})
@@ -77,7 +76,7 @@ def _filled_down(parts: list[Part], numbers: Integers, spans: list[tuple[int, in
     cells, last = np.concatenate(parts), int(numbers[-1])
     tops, bottoms = np.array([(min(top, last + 1), min(bottom, last)) for top, bottom in spans]).T
     starts, stops = np.searchsorted(numbers, tops), np.searchsorted(numbers, bottoms, "right")
-    blank = pd.isna(cells)
+    blank = (cells != cells) | np.equal(cells, np.array(None))
     for top, start, stop in np.column_stack([tops, starts, stops]).tolist():
         if start < stop and numbers[start] == top:
             cells[start:stop][blank[start:stop]] = cells[start]
@@ -86,7 +85,7 @@ def _filled_down(parts: list[Part], numbers: Integers, spans: list[tuple[int, in
 
 def _plain(part: Part) -> Part:
     """A run of cells as floats if it can be, otherwise with dates, booleans and errors as text."""
-    if pd.api.types.infer_dtype(part, skipna=False) == "floating" or (types := set(map(type, part))) <= _NUMBER_TYPES:
+    if (types := set(map(type, part))) <= _NUMBER_TYPES:
         return part.astype(float)
     return part.copy() if types <= {str, *_NUMBER_TYPES} else np.array([plain_cell(cell) for cell in part], object)
 

@@ -23,12 +23,6 @@ from acpgui.stats.arrays import Tick
 _BATTERY = 3  # items that share a scale of as many labels are ratings, whatever level of measurement they declare
 
 
-def is_spss(stream: BinaryIO) -> bool:
-    signature = stream.read(8)
-    stream.seek(0)
-    return signature in (b"$FL2@(#)", b"$FL3@(#)")
-
-
 def _frame(content: bytes, tick: Tick) -> tuple[pd.DataFrame, Any]:
     try:
         parsed = run_apart(tick, spss_parser.parse, content, limits.MOST_CELLS)  # a damaged file can crash it

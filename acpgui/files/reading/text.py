@@ -10,7 +10,6 @@ from itertools import takewhile
 from typing import BinaryIO
 
 import numpy as np
-import pandas as pd
 
 from acpgui.files.reading import limits
 from acpgui.files.reading.cells import PLAIN_LINES, sort_cells
@@ -190,6 +189,8 @@ class _ChunkReader:
         return cls(dialect, codec, width, decimal, as_text)
 
     def __call__(self, chunk: bytes) -> tuple[Block, int]:
+        import pandas as pd
+
         codec = self.codec
         if self.dialect.wrapped:
             chunk, codec = self.dialect.unwrapped(chunk.decode(codec)).encode(), "utf-8"

@@ -26,13 +26,8 @@ from acpgui.model.source import Reading, cell_address
 from acpgui.stats.arrays import Tick
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+WORKBOOK_SIGNATURES = _ZIP, _COMPOUND_FILE
 _LOCKED = Message("It is protected by a password. Save a copy without one.")
-
-
-def is_workbook(stream: BinaryIO) -> bool:
-    signature = stream.read(4)
-    stream.seek(0)
-    return signature in (_ZIP, _COMPOUND_FILE)
 
 
 @contextmanager

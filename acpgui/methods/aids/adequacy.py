@@ -17,7 +17,7 @@ _KEYS = ("kmo", "bartlett_chi2", "bartlett_df", "bartlett_p")
 
 def adequacy(basis: Basis, commented: bool = True) -> Aid:
     """They judge straight axes, so the commentary on curved ones leaves them out."""
-    rows = len(basis.counts) or basis.table.size
+    rows = len(basis.table.sample.weights) or basis.table.size
 
     @cache
     def obstacle() -> Message | None:

@@ -28,6 +28,7 @@ from acpgui.model.result import Findings, Table
 from acpgui.stats.arrays import Floats
 from acpgui.stats.latent import LatentModel, closed_forms, maximise
 from acpgui.stats.significance import chi2_p
+from acpgui.stats.threads import in_threads
 
 _MOST_AXES, _MOST_AXES_WITH_GAPS = 30, 10
 _FOLDS = 5
@@ -109,7 +110,8 @@ def likelihood_tables(basis: Basis, model: LatentModel, rows: Floats, scaling: S
 
     @cache
     def by_row() -> Floats:
-        p_values = chi2_p(found[:, 1], basis.width - gaps.sum(axis=1))
+        tests = np.array(np.broadcast_arrays(found[:, 1], basis.width - gaps.sum(axis=1)))
+        p_values = np.concatenate(in_threads(lambda run: chi2_p(*run), np.array_split(tests, 8, axis=1)))
         return np.column_stack([found, p_values, p_values < 1 - LEVEL])
 
     def uncertainties() -> Floats:

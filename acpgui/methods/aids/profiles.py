@@ -23,6 +23,7 @@ PROFILE_COLUMNS = [
 ]
 FEATURE = Message("Variable or category")
 _MOST_LEVELS = 200
+_RUN_CELLS = 200_000
 _MOST_EXPLAINED_ROWS = 10_000
 
 
@@ -33,8 +34,10 @@ def axis_descriptions(basis: Basis) -> Aid:
         correlations = correlations_with_axes(
             [values for _, values in observed], coordinates, basis.table.sample.weights
         )
-        for (name, values), line in zip(observed, correlations, strict=True):
-            yield name, 1, line, explained_p(line**2, basis.counts @ ~np.isnan(values))
+        sizes = np.array([basis.counts @ ~np.isnan(values) for _, values in observed])
+        p_values = explained_p(correlations**2, sizes[:, None])
+        for (name, _), line, chances in zip(observed, correlations, p_values, strict=True):
+            yield name, 1, line, chances
         for variable, levels, codes in basis.categories():
             placed = category_positions(codes, coordinates, basis.counts)
             yield (
@@ -84,11 +87,12 @@ def axis_descriptions(basis: Basis) -> Aid:
 
 def group_profiles(basis: Basis, groups: Integers, count: int) -> tuple[list[str], Floats]:
     """The names of the variables and levels, and for each group their (count, names, 4) values in PROFILE_COLUMNS."""
-    names, blocks = [], []
-    for name, values in basis.observed():
+    observed, blocks = basis.observed(), []
+    names, run = [name for name, _ in observed], max(1, _RUN_CELLS // len(groups))
+    for start in range(0, len(observed), run):
         checkpoint(0)
-        names.append(name)
-        blocks.append(compare_means(groups, count, values, basis.counts)[:, None])
+        table = np.array([values for _, values in observed[start : start + run]])
+        blocks.append(compare_means(groups, count, table, basis.counts))
     for name, levels, codes in basis.categories():
         if 0 < len(levels) <= _MOST_LEVELS:
             names += [f"{name}={level} (%)" for level in levels]

@@ -21,7 +21,7 @@ _ERROR = Message("mean squared error")
 def rebuilt_table(basis: Basis) -> Aid:
     table, rebuild = basis.table, basis.fit.rebuild
     assert rebuild is not None
-    slow = len(basis.counts) * basis.width > _QUICK_CELLS
+    slow = len(basis.table.sample.weights) * basis.width > _QUICK_CELLS
     withheld = TOO_WIDE if basis.width > MOST_VARIABLES else basis.unless_slow(slow)
 
     def by_cell(title: Message, explanation: Message, residual: bool) -> Table:

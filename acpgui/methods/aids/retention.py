@@ -8,7 +8,7 @@ import numpy as np
 from acpgui.methods.aids.basis import AXIS, MOST_VARIABLES, WHOLE, Aid, Basis, Lines, listed_table
 from acpgui.model.messages import Message
 from acpgui.model.notices import Notice
-from acpgui.model.progress import ambient_tick
+from acpgui.model.progress import checkpoint
 from acpgui.model.result import Findings, Table
 from acpgui.model.vocabulary import RULE_TITLES, Rule
 from acpgui.stats.arrays import Floats
@@ -39,11 +39,8 @@ def chance_spectrum(eigenvalues: Floats, spreads: Floats, observed: Floats | Non
 
     @cache
     def simulate() -> Floats:
-        tick = ambient_tick.get()  # the threads of the simulation do not inherit it
         draws = int(np.clip(_INSTANT // max(_cost(len(spreads), size), 1), _FEWEST_DRAWS, _DRAWS))
-        limits = _padded(
-            chance_eigenvalues(spreads, max(round(size), 2), draws, seed, lambda _done: tick(0)), len(eigenvalues)
-        )
+        limits = _padded(chance_eigenvalues(spreads, max(round(size), 2), draws, seed, checkpoint), len(eigenvalues))
         if observed is None:
             return limits
         own = _padded(np.linalg.eigvalsh(observed * np.outer(spreads, spreads))[::-1], len(eigenvalues))

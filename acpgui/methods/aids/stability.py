@@ -21,7 +21,7 @@ _SPARE_AXES = 3
 
 
 def stability(basis: Basis, axes: Decomposition, standardise: bool) -> Aid:
-    rows, kept = len(basis.counts), basis.kept
+    rows, kept = len(basis.table.sample.weights), basis.kept
     slow = (
         basis.width > MOST_VARIABLES
         or rows * basis.width * min(rows, basis.width) * (30 if basis.table.sample.filled else 1) > _QUICK
