@@ -14,6 +14,7 @@ from timing import best_times, factor_table, survey_table
 from window import open_window, until_idle
 
 import acpgui
+from acpgui.gui import menus
 from acpgui.gui.main_window import MainWindow
 from acpgui.methods import METHODS
 from acpgui.model.examples import Example
@@ -35,8 +36,7 @@ def table_for(method: str, rows: int) -> pd.DataFrame:
 
 def until_stopped(window: MainWindow, pause: float) -> float:
     """How long the processor stays busy after Cancel, when that comes this long into a fit."""
-    window.document.learned.clear()
-    window.document.relearn("")
+    menus.set_option(window.document, "seed", window.document.project.analysis.settings.get("seed", 0) + 1)
     time.sleep(pause)
     start = time.perf_counter()
     window.document.jobs.stop(patience=600)

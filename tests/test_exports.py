@@ -139,6 +139,8 @@ def test_a_report_keeps_users_text(ending, tmp_path, cli):
     elif ending == ".pdf":
         pages = pypdf.PdfReader(path).pages
         texts, pictures = [page.extract_text() for page in pages], sum(len(page.images) for page in pages)
+        headings = {str(table.title) for table in acpgui.analyse(acpgui.read(tmp_path / "in.csv")).outputs.values()}
+        assert headings.isdisjoint(line for text in texts for line in text.splitlines()[-2:])
     else:
         page = lxml.html.parse(path).getroot()
         texts, pictures = list(page.itertext()), sum(image.get("src").startswith("data:") for image in page.iter("img"))

@@ -47,7 +47,7 @@ def test_pattern_factor_correlations_and_scores(bfi, scores):
     turn = matching(tables["loadings"], FROZEN["pattern"])
     assert_allclose(tables["loadings"] @ turn, FROZEN["pattern"], atol=1e-4)
     assert_allclose(turn.T @ tables["factor_correlations"].to_numpy() @ turn, FROZEN["phi"], atol=1e-4)
-    assert_allclose(tables["structure"] @ turn, np.array(FROZEN["pattern"]) @ FROZEN["phi"], atol=1e-4)
+    assert_allclose(tables["column_correlations"] @ turn, np.array(FROZEN["pattern"]) @ FROZEN["phi"], atol=1e-4)
     assert_allclose(tables["row_coordinates"][:20] @ turn * (599 / 600) ** 0.5, FROZEN["scores"][scores], atol=1e-3)
     assert tables["factor_variance"]["variance"].sum() == pytest.approx(tables["communalities"]["communality"].sum())
 
@@ -216,3 +216,12 @@ def test_an_spss_file_keeps_its_labels_and_missing_codes(bfi, tmp_path):
     (tmp_path / "cut.sav").write_bytes((tmp_path / "a.sav").read_bytes()[:900])
     with pytest.raises(acpgui.InputError, match="damaged SPSS"):
         acpgui.read(tmp_path / "cut.sav")
+
+
+def test_the_commentary_reads_every_factor_and_speaks_of_factors(bfi):
+    result = acpgui.analyse(bfi, "efa", axes=5)
+    text, loadings = acpgui.commentary(result), result.tables["loadings"]
+    sections = [section for section in text.split("\n\n") if section.startswith("Factor ")]
+    assert len(sections) == 5 and "axes" not in text and "plane" not in text
+    for section, (_, column) in zip(sections, loadings.items(), strict=True):
+        assert all((f"“{name}” (" in section) == (abs(value) >= 0.3) for name, value in column.items())

@@ -8,7 +8,7 @@ import numpy as np
 
 from acpgui.model.dataset import Column
 from acpgui.model.messages import tr
-from acpgui.model.result import Result, Table, axis_name
+from acpgui.model.result import Result, Table
 from acpgui.model.vocabulary import ROW_ROLE_TITLES, Kind, RowRole
 from acpgui.stats.arrays import Integers
 
@@ -49,7 +49,7 @@ class DataRecords:
         added = [
             Column(tr("Source row"), Kind.NUMERIC, np.where(dataset.source_rows > 0, dataset.source_rows, np.nan)),
             Column(tr("Role"), Kind.CATEGORICAL, parts, titles),
-            *(Column(str(axis_name(axis)), Kind.NUMERIC, line) for axis, line in enumerate(scores)),
+            *(Column(str(name), Kind.NUMERIC, line) for name, line in zip(result.axis_names, scores, strict=True)),
         ]
         added += [replace(each, name=each.name.replace("Cluster", tr("Cluster"))) for each in result.derived.values()]
         return cls([*dataset.columns, *added], np.arange(len(dataset)))

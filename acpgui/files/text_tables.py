@@ -18,15 +18,14 @@ from acpgui.stats.arrays import Tick, no_tick
 _FORMULA = re.compile(r"[=@].|[-+](?![\d.,]*$)")
 
 
+def _field(cell: Cell, decimal: str) -> str:
+    if isinstance(cell, str):
+        return "'" + cell if _FORMULA.match(cell) else cell
+    return "" if cell is None else repr(cell).replace(".", decimal)
+
+
 def _fields(line: Sequence[Cell], decimal: str) -> list[str]:
-    return [
-        ""
-        if cell is None
-        else "'" * bool(_FORMULA.match(cell)) + cell
-        if isinstance(cell, str)
-        else repr(cell).replace(".", decimal)
-        for cell in line
-    ]
+    return [_field(cell, decimal) for cell in line]
 
 
 def write_csv(

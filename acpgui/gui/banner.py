@@ -1,6 +1,7 @@
 """Says how the file was read, what went wrong, and what the user should know."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -8,7 +9,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from acpgui.gui.document import Document
-from acpgui.gui.look import plain_label, text_button, theme
+from acpgui.gui.look import plain_label, text_button, theme, tool_button
 from acpgui.model.advice import advice, better_method, reading_notices
 from acpgui.model.messages import Message, Plural, Text, tr
 from acpgui.model.notices import Notice
@@ -17,6 +18,7 @@ from acpgui.views import palettes
 
 _SHOWN_UNASKED = 2
 _TALLEST = 200
+_CLOSE = Message("Dismiss")  # shown as a cross
 
 Button = tuple[Text, Callable[[], object]]
 
@@ -32,7 +34,10 @@ class Line(QWidget):
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 2, 4, 2)
         row.addWidget(self.label, 1)
-        self.buttons = [text_button(*button) for button in buttons]
+        self.buttons = [
+            tool_button("close", title, action) if title is _CLOSE else text_button(title, action)
+            for title, action in buttons
+        ]
         for button in self.buttons:
             row.addWidget(button)
 
@@ -49,9 +54,13 @@ class Banner(QScrollArea):
     def __init__(self, document: Document) -> None:
         super().__init__(widgetResizable=True)
         self._document, self._expanded = document, False
+        self._read: set[str] = set()  # the notices that the user has put away
         self._problem: tuple[Message, list[Button]] | None = None
         self._offer: list[tuple[Text, str, list[Button]]] = []
         self.lines: list[Line] = []
+        self._height = 0
+        self._project: object = None
+        self._history: object = None
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -60,7 +69,6 @@ class Banner(QScrollArea):
         document.projectChanged.connect(self._follow_project)
         document.resultChanged.connect(self._refresh)
         document.findingsChanged.connect(self._refresh)
-        self._project: object = None
 
     @property
     def text(self) -> str:
@@ -76,12 +84,18 @@ class Banner(QScrollArea):
         self._refresh()
 
     def _follow_project(self) -> None:
+        if self._document.history is not self._history:
+            self._history, self._read, self._expanded = self._document.history, set(), False
         if self._document.project is not self._project:
             self._project, self._problem = self._document.project, None
         self._refresh()
 
     def _toggle(self) -> None:
         self._expanded = not self._expanded
+        self._refresh()
+
+    def _put_away(self, notice: Notice) -> None:
+        self._read.add(str(notice.message))
         self._refresh()
 
     def _notices(self) -> list[Notice]:
@@ -94,6 +108,7 @@ class Banner(QScrollArea):
                 *reading_notices(project.dataset, project.analysis.roles),
                 *(advice(project.dataset, project.analysis.roles) if document.failure else ()),
             ]
+        notices = [replace(each, minor=True) if str(each.message) in self._read else each for each in notices]
         return sorted(notices, key=lambda notice: (notice.minor, not notice.warning, notice.remedy is None))
 
     def _contents(self) -> list[tuple[Text, str, list[Button]]]:
@@ -103,7 +118,7 @@ class Banner(QScrollArea):
                 (
                     self._problem[0],
                     palettes.ERROR,
-                    [*self._problem[1], (tr("Dismiss"), partial(self.show_problem, None))],
+                    [*self._problem[1], (_CLOSE, partial(self.show_problem, None))],
                 )
             )
         if not document.is_open:
@@ -126,6 +141,7 @@ class Banner(QScrollArea):
             # A remedy names columns by position, so it is offered only while its result stands.
             remedy = notice.remedy if document.is_current or document.result is None else None
             buttons = [(remedy.title, partial(self.remedyWanted.emit, remedy))] if remedy else []
+            buttons += [] if notice.minor else [(_CLOSE, partial(self._put_away, notice))]
             lines.append((notice.message, palettes.WARNING if notice.warning else palettes.MAIN, buttons))
         return lines
 
@@ -138,6 +154,7 @@ class Banner(QScrollArea):
         self.lines = [Line(*content) for content in contents]
         for line in self.lines:
             column.addWidget(line)
+        column.addStretch()
         if (old := self.takeWidget()) is not None:
             old.deleteLater()  # one of its buttons may be the caller
         self.setWidget(page)
@@ -145,8 +162,11 @@ class Banner(QScrollArea):
         self._fit_height()
 
     def _fit_height(self) -> None:
+        """It keeps its room while notices are still to come, or the panels would jump twice at each edit."""
         if (page := self.widget()) is not None:
-            self.setFixedHeight(max(0, min(page.heightForWidth(self.window().width()), _TALLEST)))
+            least = self._height if self._document.expects_findings else 0
+            self._height = max(least, min(page.heightForWidth(self.window().width()), _TALLEST))
+            self.setFixedHeight(self._height)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

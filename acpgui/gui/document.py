@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,17 +12,19 @@ from PySide6.QtCore import QObject, Signal
 
 from acpgui import methods
 from acpgui.gui.jobs import Job, Jobs
+from acpgui.gui.panel_choices import PanelChoices
 from acpgui.methods.method import Learned
 from acpgui.model.errors import InputError
 from acpgui.model.figure import Figure
 from acpgui.model.messages import Message
 from acpgui.model.result import Findings, Result
+from acpgui.project import studies
 from acpgui.project.history import History
 from acpgui.project.home import Home
 from acpgui.project.project import Project
 from acpgui.project.storage import Saved
 from acpgui.stats.arrays import Mask
-from acpgui.views.catalogue import MAIN_FIGURES, available_figures, build_figure
+from acpgui.views.catalogue import build_figure
 
 DRAWING = "drawing"  # what the lanes of figures start with
 _QUICK_ROWS = 50_000
@@ -58,7 +60,7 @@ class Document(QObject):
         self.cancelled = False
         self._home: Home | None = None
         self.figures: dict[str, Figure] = {}
-        self.shown_figures = list(MAIN_FIGURES)
+        self._panels = PanelChoices()
         self.selection: Mask = np.zeros(0, dtype=bool)
         self._fitted: Result | None = None  # before any axis is flipped
         self._interim = False  # the result is a glimpse of a training
@@ -101,8 +103,12 @@ class Document(QObject):
     def title(self) -> str:
         return self.path.name if self.path else self.project.dataset.source.name
 
+    @property
+    def shown_figures(self) -> Sequence[str]:
+        return self._panels.shown
+
     def snapshot(self) -> Saved:
-        return Saved(self.project, dict(self.learned), figures=tuple(self.shown_figures))
+        return Saved(self.project, dict(self.learned), figures=dict(self._panels.by_study))
 
     def mark_saved(self, saved: Saved, path: Path | None) -> None:
         self._home = Home.at(path, saved)
@@ -111,7 +117,7 @@ class Document(QObject):
     def take_over(self, other: "Document") -> None:
         """Continues the work of another window, with its history."""
         self.history, self._home, self.learned = other.history, other._home, other.learned
-        self.shown_figures = other.shown_figures
+        self._panels = other._panels
         if self.is_open:
             self._follow()
             self.select(other.selection)
@@ -127,8 +133,7 @@ class Document(QObject):
         self._drop_edits()
         self.history, self._seen = History(saved.project), None
         self._home, self.learned = Home.at(path, saved, modified), dict(saved.learned)
-        if len(saved.figures) == len(MAIN_FIGURES):
-            self.shown_figures = list(saved.figures)
+        self._panels = PanelChoices(saved.figures)
         self._recent.clear()
         self._drawn_from.clear()
         self._follow()
@@ -168,8 +173,9 @@ class Document(QObject):
         self.selection = rows
         self.selectionChanged.emit(origin)
 
-    def show_figure(self, slot: int, key: str) -> None:
-        self.shown_figures[slot] = key
+    def show_figure(self, slot: int, key: str = "") -> None:
+        """By default, the method's usual one."""
+        self._panels.choose(slot, key)
         self._draw()
 
     def refit(self) -> None:
@@ -197,15 +203,13 @@ class Document(QObject):
         self.jobs.start("fit", Message("Computing…"), work, self._remember, self._fail, self._give_up)
         self.resultChanged.emit()
 
-    def relearn(self, fingerprint: str) -> None:
-        self.learned.pop(fingerprint, None)
-        self._recent.clear()
-        self._interim = True
-        self.refit()
-
     @property
     def is_busy(self) -> bool:
         return "fit" in self.jobs.running or self._is_drawing
+
+    @property
+    def expects_findings(self) -> bool:
+        return self._awaiting_findings is not None or "findings" in self.jobs.running
 
     @property
     def _is_drawing(self) -> bool:
@@ -245,6 +249,7 @@ class Document(QObject):
         """Brings the selection, the result and the figures in line with the project."""
         project, before = self.project, self._seen
         self._seen = project
+        self._panels.follow_study(studies.title(project, len(project.earlier)))
         same_table = (
             before is not None
             and before.dataset.source_rows is project.dataset.source_rows
@@ -265,7 +270,7 @@ class Document(QObject):
             self.refit()
         elif before.style.flipped != project.style.flipped:
             self._show(self._fitted, self._interim)
-        elif before.style is not project.style:
+        elif before.style is not project.style or before.name != project.name:
             self._draw()
 
     def _remember(self, result: Result) -> None:
@@ -291,17 +296,13 @@ class Document(QObject):
 
     def _found(self, findings: Findings) -> None:
         self.findings = findings
-        if findings.notices:
-            self.findingsChanged.emit()
+        self.findingsChanged.emit()
 
     def _draw(self) -> None:
         """Each panel has its own lane, so a slow figure never delays the map."""
         result, style = self.result, self.project.style
-        keys = available_figures(result) if result else {}
-        if result is not None:  # a figure that this method lacks gives way to the panel's usual one
-            self.shown_figures = [
-                key if key in keys else usual for key, usual in zip(self.shown_figures, MAIN_FIGURES, strict=True)
-            ]
+        if result is not None:
+            self._panels.follow_result(result)
         for slot, key in enumerate(self.shown_figures):
             if result is None:
                 self.jobs.drop((DRAWING, slot))
@@ -312,17 +313,17 @@ class Document(QObject):
                 self._drawn(key, None)
                 self.problem.emit(why)
 
-            if key not in MAIN_FIGURES and self._drawn_from.get(key) is not result:
+            if key not in self._panels.usual and self._drawn_from.get(key) is not result:
                 self._drawn(key, None)  # it may take a while, and must not pass for the new result's
             self._drawn_from[key] = result
             work = partial(lambda key, _tick: build_figure(key, result, style), key)
             self.jobs.start(
                 (DRAWING, slot),
-                None if key in MAIN_FIGURES else Message("Drawing…"),
+                None if key in self._panels.usual else Message("Drawing…"),
                 work,
                 partial(self._drawn, key),
                 fail,
-                cancelled=partial(self.show_figure, slot, MAIN_FIGURES[slot]),
+                cancelled=partial(self.show_figure, slot),
             )
 
     def _drawn(self, key: str, figure: Figure | None) -> None:

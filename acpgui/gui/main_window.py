@@ -16,6 +16,7 @@ from acpgui.gui.document import Document
 from acpgui.gui.figure_exports import FigureExports
 from acpgui.gui.figure_panel import FigurePanel
 from acpgui.gui.focus import finish_typing, move_focus
+from acpgui.gui.jobs import Jobs
 from acpgui.gui.look import recolour_icons, scrolled
 from acpgui.gui.menu_bar import build_menu_bar
 from acpgui.gui.opening import Opening, origin_in
@@ -79,7 +80,7 @@ class MainWindow(QMainWindow):
         """The figure the user is working in."""
         panel = self.workspace.focused
         shown = panel.key if isinstance(panel, FigurePanel) else ""
-        return shown if shown in self.document.figures else "individuals"
+        return shown if shown in self.document.figures else self.document.shown_figures[0]
 
     def export_figure(self, key: str | None = None) -> None:
         FigureExportDialog(self, self.figure_exports, key or self.figure_key).open()
@@ -103,12 +104,28 @@ class MainWindow(QMainWindow):
             self.document.problem.emit(Message("A file is still being written. Change the language once it is done."))
             return
         apply_language(code)
-        self._remember_layout()
-        successor, copy = MainWindow(), self.projects.autosave.release()
+        successor, copy = self._successor(), self.projects.autosave.release()
         successor.document.take_over(self.document)
         successor.projects.autosave.adopt(copy)
+        successor.workspace.take_over(self.workspace)
+        self._give_way_to(successor)
+
+    def close_project(self) -> None:
+        """A new window shows the welcome page, and so nothing of a large table stays in memory."""
+        if self.saving.is_busy:
+            self.document.problem.emit(Message("A file is still being written. Close the project once it is done."))
+        else:
+            self.projects.unless_work_is_lost(lambda: self._give_way_to(self._successor()))
+
+    def _successor(self) -> "MainWindow":
+        self._remember_layout()
+        return MainWindow()
+
+    def _give_way_to(self, successor: "MainWindow") -> None:
         successor.projects.offer(self.projects.orphans)
         successor.show()
+        for path in self.opening.images:
+            successor.opening.open_image(path)
         self.replaced.emit(successor)
         self.close_now()
         self.deleteLater()
@@ -162,7 +179,8 @@ class MainWindow(QMainWindow):
         finish_typing(self)
         if self._may_close or not (self.saving.is_busy or self.document.is_modified):
             self._remember_layout()
-            self.document.jobs.close()
+            for jobs in self.findChildren(Jobs):
+                jobs.close()
             self.projects.autosave.discard()
             return
         event.ignore()

@@ -102,6 +102,7 @@ def _opening(window: "MainWindow") -> list[Entry]:
         None,
         Command("save", tr("&Save the project"), window.projects.save, shortcut=Key.Save, icon="save"),
         Command("save_as", tr("Save the project &as…"), window.projects.save_as, shortcut=Key.SaveAs),
+        Command("close", tr("Close the &project"), window.close_project, shortcut="Ctrl+W"),
         None,
         Command("reload", tr("Re&load the file"), opening.reload, shortcut="F5"),
         Command("reading", tr("&Change how it is read…"), opening.change_reading),

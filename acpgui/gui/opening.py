@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
@@ -17,7 +18,7 @@ from acpgui.gui.projects import Projects
 from acpgui.model.dataset import Dataset
 from acpgui.model.examples import Example
 from acpgui.model.messages import Message, tr
-from acpgui.model.notices import Relearn, Remedy
+from acpgui.model.notices import Remedy, Show
 from acpgui.model.source import Origin, Reading
 from acpgui.project import edits, merging, replay, storage
 from acpgui.project.project import Project
@@ -37,6 +38,7 @@ def origin_in(content: QMimeData | None) -> Origin | None:
 class Opening:
     def __init__(self, window: QWidget, document: Document, banner: Banner, projects: Projects) -> None:
         self._window, self._document, self._banner, self._projects = window, document, banner, projects
+        self.images: list[Path] = []  # those that are open
 
     def choose_file(self) -> None:
         ask_table_file(self._window, tr("Open"), preferences.usual_folder(), self.open, projects=True)
@@ -47,7 +49,10 @@ class Opening:
     def open_image(self, path: Path) -> None:
         from acpgui.gui.dialogs.image import ImageDialog
 
-        ImageDialog(self._window, path).show()
+        dialog = ImageDialog(self._window, path)
+        self.images.append(path)
+        dialog.finished.connect(lambda: self.images.remove(path))
+        dialog.show()
 
     def paste(self) -> None:
         if (origin := origin_in(QGuiApplication.clipboard().mimeData())) is None:
@@ -151,8 +156,9 @@ class Opening:
     def apply_remedy(self, remedy: Remedy) -> None:
         if isinstance(remedy.change, Reading):
             self.reload(remedy.change)
-        elif isinstance(remedy.change, Relearn):
-            self._document.relearn(remedy.change.fingerprint)
+        elif isinstance(remedy.change, Show):
+            self._document.show_figure(1, remedy.change.figure)  # beside the map
+            self._document.select(np.isin(np.arange(len(self._document.selection)), remedy.change.rows))
         else:
             self._document.edit(remedy.title, partial(edits.apply_remedy, change=remedy.change), slow=True)
 

@@ -16,7 +16,6 @@ from acpgui.gui.focus import finish_typing
 from acpgui.gui.recovery import Autosave, Slot
 from acpgui.gui.saving import Saving
 from acpgui.model.messages import Message, quoted, tr
-from acpgui.model.notices import Relearn
 from acpgui.project import storage
 from acpgui.project.script import as_python
 
@@ -66,8 +65,7 @@ class Projects:
     def copy_as_python(self) -> None:
         document = self._document
         project, path = document.project, None if document.is_modified else document.path
-        notices = document.result.notices if document.result else ()
-        stopped = any(notice.remedy and isinstance(notice.remedy.change, Relearn) for notice in notices)
+        stopped = document.result is not None and "stopped_by_hand" in document.result.chosen
 
         def publish(lines: str) -> None:
             QGuiApplication.clipboard().setText(lines)

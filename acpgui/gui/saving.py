@@ -99,7 +99,7 @@ class Saving:
         def work(path: Path, tick: Tick) -> None:
             from acpgui.files.excel import write_scored_data
 
-            write_scored_data(path, result, tick)
+            write_scored_data(path, result, system_decimal_mark(), tick)
 
         proposal = self.proposal("scores.xlsx")
         ask_destination(

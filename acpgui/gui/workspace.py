@@ -42,6 +42,11 @@ class Workspace(QSplitter):
     def _splitters(self) -> tuple[QSplitter, ...]:
         return self, self._grid, *self._rows
 
+    def take_over(self, other: "Workspace") -> None:
+        self.side.setCurrentIndex(other.side.currentIndex())
+        self.tables.take_over(other.tables)
+        self.toggle_enlarged(None if other.enlarged is None else self.panels[other.panels.index(other.enlarged)])
+
     def remember_layout(self) -> None:
         if self.isVisible() and self.enlarged is None:
             for rank, splitter in enumerate(self._splitters):
@@ -66,8 +71,8 @@ class Workspace(QSplitter):
     def reset_layout(self) -> None:
         self.toggle_enlarged(None)
         self._share_room()
-        for slot, key in enumerate(MAIN_FIGURES):
-            self._document.show_figure(slot, key)
+        for slot in range(len(self.figures)):
+            self._document.show_figure(slot)
 
     def _share_room(self) -> None:
         side = 18 * self.fontMetrics().height()

@@ -141,4 +141,5 @@ def _findings(aids: Sequence[Aid], outputs: Mapping[str, Table]) -> Findings:
             )
         )
     values = {key: value for each in found for key, value in each.values.items()}
-    return Findings(values, notices, [remark for each in found for remark in each.remarks])
+    by_axis = {axis: remark for each in found for axis, remark in each.axis_remarks.items()}
+    return Findings(values, notices, [remark for each in found for remark in each.remarks], by_axis)

@@ -20,7 +20,7 @@ from acpgui.methods.scaling import SIGNS, STANDARDISED, Scaling, oriented
 from acpgui.model.dataset import plain_number
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, Plural, quoted
-from acpgui.model.notices import Notice, Relearn, Remedy
+from acpgui.model.notices import Notice, Reanalyse, Remedy
 from acpgui.model.options import Option, Settings
 from acpgui.model.progress import stage
 from acpgui.model.result import Findings
@@ -125,8 +125,10 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
         if lesson.loss(Network(design, learned["weights"])) > lesson.loss(start):
             learned = {**learned, "weights": start.vector, "best": np.zeros(1)}
     watch.learned[fingerprint] = learned  # put back last, as the latest used
-    notices = list(_notices(learned, fingerprint, sizes[-1] if axes < settings["axes"] else 0, bernoulli))
-    return replace(coder.fit(learned), notices=notices, chosen={"axes": sizes[-1]} if axes < settings["axes"] else {})
+    chosen = {"axes": sizes[-1]} if axes < settings["axes"] else {}
+    notices = list(_notices(learned, settings["seed"], chosen.get("axes", 0), bernoulli))
+    chosen |= {"stopped_by_hand": 1} if learned["stopped"][0] else {}
+    return replace(coder.fit(learned), notices=notices, chosen=chosen)
 
 
 def _suits(learned: Learned, design: Design) -> bool:
@@ -231,10 +233,13 @@ class _Coder:
         )
 
 
-def _notices(learned: Learned, fingerprint: str, narrowed_to: int, bernoulli: bool) -> Iterator[Notice]:
+def _notices(learned: Learned, seed: int, narrowed_to: int, bernoulli: bool) -> Iterator[Notice]:
     if learned["stopped"][0]:
         message = Message("Training was stopped by hand. The best weights found until then are kept.")
-        yield Notice(message, Remedy(Message("Train to the end"), Relearn(fingerprint)))
+        again = Reanalyse(
+            "autoencoder", {"seed": (seed + 1) % 2**31}
+        )  # another model, so that Undo finds this one again
+        yield Notice(message, Remedy(Message("Train again, to the end"), again))
     elif not learned["best"][0]:
         yield Notice(
             Message("Training did not improve on the starting network. The table may be too small for it.")

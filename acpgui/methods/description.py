@@ -49,6 +49,7 @@ def describe(
     ]
     weights = [dataset.columns[position].name for position in analysis.columns(Role.WEIGHT)]
     equal = sample.weights.size and sample.weights.min() == sample.weights.max()
+    idle = ["thorough"] if dataset.gappy else ["thorough", "missing", "impute_axes"]
     lines: list[tuple[Message, Text]] = [
         (Message("Method"), method.variant(settings).title),
         (Message("Data"), dataset.source.name),
@@ -70,7 +71,7 @@ def describe(
         *(
             (option.title, option.describe(settings[option.name]))
             for option in method.options
-            if option.applies(settings) and option.name != "thorough" and settings[option.name] is not None
+            if option.applies(settings) and option.name not in idle and settings[option.name] is not None
         ),
         *conventions,
     ]

@@ -263,8 +263,9 @@ def _model_fit(basis: Basis, common: Floats) -> Aid:
             faint=[0.05] * len(titles),
         ),
     }
+    leading = {"model_fit": tables.pop("model_fit")}
     if not np.isfinite(indices["rmsea"]):
-        return Aid(tables, lambda: Findings(indices))
+        return Aid(tables, lambda: Findings(indices), leading=leading)
     poor, good = indices["rmsea"] > 0.08, indices["rmsea"] < 0.06 and indices["tli"] >= 0.9495
     figures = Message("RMSEA = {rmsea:.3f}, TLI = {tli:.3f}, χ² = {chi2:,.1f} on {df:,.0f} d.f.", **indices)
     if poor:
@@ -278,7 +279,7 @@ def _model_fit(basis: Basis, common: Floats) -> Aid:
     # Parallel analysis finds too few factors when they are strongly correlated.
     more = Remedy(Message("Try one more factor"), Reanalyse(basis.analysis.method, {"axes": basis.kept + 1}))
     notices = [Notice(remark, more if basis.kept < most_factors(basis.width) else None, warning=True)] * poor
-    return Aid(tables, lambda: Findings(indices, notices, [remark]))
+    return Aid(tables, lambda: Findings(indices, notices, [remark]), leading=leading)
 
 
 METHOD = Method(

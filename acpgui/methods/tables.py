@@ -1,6 +1,7 @@
 """The tables that every method derives from its axes."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -18,6 +19,9 @@ _CATEGORY = Message("Category")
 _COS2 = Message("The quality of representation: the share of a point's distance to the centre that an axis shows.")
 _CONTRIBUTION = Message("The share of an axis's variance that is due to each point, in percent.")
 _CORRELATION = Message("How closely each variable follows each axis, from −1 to 1.")
+_STRUCTURE = Message(
+    "The correlation of each variable with each factor. It differs from its loading when factors correlate."
+)
 _PLACE = Message("The centre of the active individuals of each category; in an MCA, over the root of the eigenvalue.")
 _V_TEST = Message("How far a category stands from the centre, in standard errors; beyond ±2, chance is unlikely.")
 _POSITION = Message("The position of each individual on each axis.")
@@ -68,6 +72,13 @@ _AXIS_TABLES = {
     ),
 }
 
+_FULL_TITLES = {
+    "supplementary_row_coordinates": Message("Supplementary individuals: coordinates"),
+    "supplementary_column_correlations": Message("Supplementary variables: correlations"),
+    "supplementary_category_v_test": Message("Supplementary categories: v-tests"),
+    "supplementary_eta2": Message("Supplementary categories: η²"),
+}
+
 _Entry = tuple[str, Names, Callable[[], Floats]]
 
 
@@ -92,6 +103,12 @@ def shared_tables(basis: Basis) -> dict[str, Table]:
             tables[key] = Table(
                 title, explanation, index_title, index, basis.axis_names, compute, mirror, decimals=decimals
             )
+    for key in _FULL_TITLES.keys() & tables.keys():
+        tables[key] = replace(tables[key], full_title=_FULL_TITLES[key])
+    if "loadings" in tables and "column_coordinates" not in tables:
+        tables["column_correlations"] = replace(
+            tables["column_correlations"], title=Message("Structure"), explanation=_STRUCTURE
+        )
     return tables
 
 

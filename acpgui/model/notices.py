@@ -40,8 +40,11 @@ class Reanalyse:
 
 
 @dataclass(frozen=True)
-class Relearn:
-    fingerprint: str  # of the model to forget
+class Show:
+    """A figure that bears the notice out, and the rows to select."""
+
+    figure: str
+    rows: tuple[int, ...] = ()
 
 
 Mending = Retype | Reassign | ZeroBlanks | DeclareCodes | Reanalyse
@@ -50,7 +53,7 @@ Mending = Retype | Reassign | ZeroBlanks | DeclareCodes | Reanalyse
 @dataclass(frozen=True)
 class Remedy:
     title: Message
-    change: Reading | Relearn | Mending
+    change: Reading | Show | Mending
 
 
 @dataclass(frozen=True)

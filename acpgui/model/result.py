@@ -47,6 +47,7 @@ class Table:
     decimals: int = 3  # shown; every digit is kept
     formats: Sequence[str] = ()  # for each column, in place of `decimals`
     faint: Sequence[float] = ()  # for each column, the size under which a value is dimmed
+    full_title: Message | None = None  # for reports, when `title` is shortened to name a sheet
 
     @property
     def exported(self) -> bool:
@@ -117,6 +118,7 @@ class Findings:
     values: Mapping[str, float] = field(default_factory=dict)
     notices: Sequence[Notice] = ()
     remarks: Sequence[Message] = ()  # for the commentary
+    axis_remarks: Mapping[int, Message] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -204,6 +206,11 @@ class Result:
     def axes(self) -> int:
         """How many axes are kept."""
         return len(self.axis_names)
+
+    @property
+    def has_factors(self) -> bool:
+        """Whether its axes are read by their loadings, as rotated components and common factors are."""
+        return "sorted_loadings" in self.outputs
 
     @property
     def signed(self) -> bool:

@@ -102,6 +102,10 @@ def draw_bar_texts(painter: QPainter, bars: Bars, curves: Sequence[Curve], viewp
                 0.5,
             )
         else:
+            if above < 5:
+                painter.fillRect(
+                    QRectF(rect.center().x() - width / 2 - 1, rect.top() - 12, width + 2, 10), theme.background()
+                )
             SMALL.draw(painter, rect.center().x(), rect.top() - 7, text, theme.colour(INK), 0.5)
 
 

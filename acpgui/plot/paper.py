@@ -1,9 +1,21 @@
 """A web page on A4 sheets."""
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
-from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import (
+    QFont,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
 
 from acpgui.plot.pens import PLAIN
+
+_ROOM_UNDER_A_HEADING = 130  # pixels
 
 
 def html_as_pdf(html: str) -> bytes:
@@ -26,6 +38,7 @@ def html_as_pdf(html: str) -> bytes:
     document.setDefaultFont(QFont(PLAIN.font().family(), 9))
     document.setHtml(html)
     document.setPageSize(QSizeF(writer.width(), writer.height()))
+    _keep_headings_with_their_text(document)
     writer.setTitle(document.metaInformation(QTextDocument.MetaInformation.DocumentTitle))
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
@@ -35,3 +48,17 @@ def html_as_pdf(html: str) -> bytes:
                 painter.translate(0, -writer.height())
             document.drawContents(painter, QRectF(0, page * writer.height(), writer.width(), writer.height()))
     return bytes(buffer.data().data())
+
+
+def _keep_headings_with_their_text(document: QTextDocument) -> None:
+    """Qt has no such rule. A heading needs room under it for an explanation and the start of a table."""
+    layout, height = document.documentLayout(), document.pageSize().height()
+    block: QTextBlock = document.begin()
+    while block.isValid():
+        look = block.blockFormat()
+        document.pageCount()  # Qt lays out on demand, and loses blocks if it is asked for one before the whole
+        if look.headingLevel() and height - layout.blockBoundingRect(block).top() % height < _ROOM_UNDER_A_HEADING:
+            look.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(block).setBlockFormat(look)
+            document.markContentsDirty(0, document.characterCount())
+        block = block.next()

@@ -104,6 +104,12 @@ def available_figures(result: Result) -> dict[str, FigureKind]:
     return found
 
 
+def usual_figures(result: Result) -> tuple[str, ...]:
+    """What the window opens on. Common factors are read by their loadings, and their scores are only estimates."""
+    is_factorial = "model_fit" in result.outputs and "loadings_map" in available_figures(result)
+    return ("loadings_map", *MAIN_FIGURES[1:]) if is_factorial else MAIN_FIGURES
+
+
 def exported_figures(result: Result) -> list[str]:
     """Those that go out when all are asked for."""
     return [key for key, kind in available_figures(result).items() if result.outputs[kind.table].exported]

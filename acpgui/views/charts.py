@@ -1,6 +1,7 @@
 """The figures that are not maps: the scree plot, ranked bars, the heat map and the loading curves."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -57,8 +58,13 @@ def scree_plot(result: Result, _style: Style) -> Figure:
     )
     if spectrum[-1, 2] < 99.99:
         captions = [Message("Only the first {count} axes were computed.", count=len(spectrum))]
-    if "factor_variance" in result.outputs:
+    if result.has_factors:
         captions = [Message("Of the correlations, before any rotation.")]
+        plot = replace(
+            plot, x=replace(plot.x, title=Message("Factor")), y=replace(plot.y, title=Message("Variance (%)"))
+        )
+        keys[0] = replace(keys[0], text=Message("Kept"))
+        keys[1] = replace(keys[1], text=Message("Not kept")) if count > result.axes else keys[1]
     return Figure("scree", Message("Scree plot ({method})", method=result.title), [plot], [Legend("", keys)], captions)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from acpgui.model.dataset import Column
-from acpgui.model.messages import Message, Plural, names
+from acpgui.model.messages import Message, Plural, names, number
 from acpgui.model.vocabulary import Kind
 from acpgui.stats.arrays import Integers
 
@@ -17,6 +17,10 @@ class ColumnSummary:
     name: str
     lines: list[Message]
     counts: Integers  # the heights of its histogram
+
+
+def _brief(value: float, digits: int) -> str:
+    return number(float(value), ",.0f" if 10**digits / 2 <= abs(value) < 1e10 else f".{digits}g")
 
 
 def summarise(column: Column) -> ColumnSummary:
@@ -36,8 +40,10 @@ def summarise(column: Column) -> ColumnSummary:
         return ColumnSummary(column.name, lines, np.zeros(0, dtype=int))
     low, high = values.min(), values.max()
     with np.errstate(over="ignore", invalid="ignore"):
-        lines.append(Message("Mean {mean:.5g}, s.d. {deviation:.4g}", mean=values.mean(), deviation=values.std()))
+        lines.append(
+            Message("Mean {mean}, s.d. {deviation}", mean=_brief(values.mean(), 4), deviation=_brief(values.std(), 3))
+        )
         bins = min(_BINS, max(5, round(2 * len(values) ** (1 / 3))))
         places = np.nan_to_num((values - low) / ((high - low) or 1) * bins).clip(0, bins - 1).astype(np.intp)
-    lines.append(Message("From {low:.6g} to {high:.6g}", low=low, high=high))
+    lines.append(Message("From {low} to {high}", low=_brief(low, 5), high=_brief(high, 5)))
     return ColumnSummary(column.name, lines, np.bincount(places, minlength=bins))

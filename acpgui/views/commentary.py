@@ -9,13 +9,13 @@ from acpgui.model.dataset import Column
 from acpgui.model.messages import Joined, Message, Plural, Text, listing, names, quoted
 from acpgui.model.result import Result, Table
 from acpgui.model.style import COS2, Style
-from acpgui.model.vocabulary import RULE_TITLES, Kind, Rule
+from acpgui.model.vocabulary import RULE_TITLES, SALIENT, Kind, Rule
 from acpgui.stats.arrays import Floats, Integers, Mask
 from acpgui.views.plane import Plane
 
 _STRONG = 0.5  # a correlation worth naming
 _POOR = 0.2  # a cos² on the plane under which a position misleads
-_FEW = 5
+_FEW, _MOST_LOADINGS = 5, 12
 _V_LIMIT = 1.96
 
 
@@ -27,12 +27,14 @@ class Section:
 
 def commentary(result: Result, style: Style, selection: Mask | None = None) -> list[Section]:
     plane = Plane.chosen(result, style)
+    # Factors have no order of merit, so each is read, not only the two on the plane.
+    describe, axes = (_factor, list(range(result.axes))) if result.has_factors else (_axis, plane.real_axes)
     sections = [
         Section(
             Message("The selection"), list(_selection(result, result.described if selection is None else selection))
         ),
         Section(Message("Overview"), list(_overview(plane))),
-        *(Section(plane.axis_title(axis), list(_axis(result, axis))) for axis in plane.real_axes if result.signed),
+        *(Section(plane.axis_title(axis), list(describe(result, axis))) for axis in axes if result.signed),
         Section(Message("What the plane shows badly"), list(_badly_shown(plane))),
         Section(Message("Individuals that stand out"), list(_outliers(result))),
         Section(Message("Clusters"), list(_clusters(result))),
@@ -51,6 +53,12 @@ def recommendation(result: Result) -> Message:
         )
     if not counts[Rule.PARALLEL]:
         return Message("No axis carries more inertia than unrelated variables would give (parallel analysis).")
+    if result.has_factors:
+        return Plural(
+            "Parallel analysis finds {count} factor that is stronger than chance would give.",
+            "Parallel analysis finds {count} factors that are stronger than chance would give.",
+            int(counts[Rule.PARALLEL]),
+        )
     return Plural(
         "Keep {count} axis: it carries more inertia than unrelated variables would give, and the next does not.",
         "Keep {count} axes: they carry more inertia than unrelated variables would give, and the next does not.",
@@ -58,23 +66,23 @@ def recommendation(result: Result) -> Message:
     )
 
 
-def _largest(scores: Floats, among: Mask) -> Integers:
+def _largest(scores: Floats, among: Mask, most: int = _FEW) -> Integers:
     candidates = np.flatnonzero(among)
     if len(candidates) > 1000:
-        candidates = candidates[np.argpartition(-scores[candidates], _FEW)[:_FEW]]
-    return candidates[np.argsort(-scores[candidates], kind="stable")][:_FEW]
+        candidates = candidates[np.argpartition(-scores[candidates], most)[:most]]
+    return candidates[np.argsort(-scores[candidates], kind="stable")][:most]
 
 
 def _named(table: Table, scores: Floats, among: Mask) -> Message:
     return names((table.index[at] for at in _largest(scores, among).tolist()), int(among.sum()), _FEW)
 
 
-def _valued(table: Table, values: Floats, among: Mask) -> Message:
+def _valued(table: Table, values: Floats, among: Mask, most: int = _FEW) -> Message:
     items = (
         Message("{name} ({value:.2f})", name=quoted(table.index[at]), value=values[at])
-        for at in _largest(np.abs(values), among).tolist()
+        for at in _largest(np.abs(values), among, most).tolist()
     )
-    return listing(items, int(among.sum()), _FEW)
+    return listing(items, int(among.sum()), most)
 
 
 def _overview(plane: Plane) -> Iterator[Message]:
@@ -89,17 +97,17 @@ def _overview(plane: Plane) -> Iterator[Message]:
             columns=result.sample.variable_count,
         )
     )
-    if result.shares is not None:
+    if result.shares is not None and not result.has_factors:
         yield Message("This plane shows {percent:.1f} % of the inertia.", percent=result.shares[plane.real_axes].sum())
     yield from result.findings.remarks
     if (rules := result.outputs.get("axes_rules")) and rules.exported:
         yield recommendation(result)
         counts = [(rule, count) for rule, count in zip(Rule, rules.values[:, 0], strict=True) if not np.isnan(count)]
         each = (Message("{rule}: {count}", rule=RULE_TITLES[rule], count=int(count)) for rule, count in counts)
-        yield Message("Axes kept by each rule. {rules}.", rules=Joined(", ", each))
+        yield Message("What each rule keeps. {rules}.", rules=Joined(", ", each))
         if result.axes >= _kept_by_most(result) > rules.values[Rule.PARALLEL, 0] > 0:
             yield Message(
-                "Parallel analysis is strict, though: most rules keep {count} axes, and those are worth reading too.",
+                "Parallel analysis is strict, though: most rules keep {count}, and those are worth reading too.",
                 count=_kept_by_most(result),
             )
 
@@ -165,20 +173,30 @@ def _axis(result: Result, axis: int) -> Iterator[Message]:
                 int(side.sum()),
                 rows=_named(table, contributions, side),
             )
-    if (other := outputs.get("supplementary_column_correlations")) and (
-        tied := np.abs(other.values[:, axis]) >= _STRONG
-    ).any():
-        yield Message(
-            "Supplementary variables correlated with it: {variables}.",
-            variables=_valued(other, other.values[:, axis], tied),
-        )
-    if (other := outputs.get("supplementary_category_v_test")) and (
-        tied := np.abs(other.values[:, axis]) > _V_LIMIT
-    ).any():
-        yield Message(
-            "Categories that stand away from the centre, with their v-tests: {levels}.",
-            levels=_valued(other, other.values[:, axis], tied),
-        )
+    yield from _supplementary(result, axis)
+
+
+def _factor(result: Result, axis: int) -> Iterator[Message]:
+    table = result.outputs["loadings"]
+    loadings = table.values[:, axis]
+    if (side := loadings >= SALIENT).any():
+        yield Message("Positive loadings: {variables}.", variables=_valued(table, loadings, side, _MOST_LOADINGS))
+    if (side := loadings <= -SALIENT).any():
+        yield Message("Negative loadings: {variables}.", variables=_valued(table, loadings, side, _MOST_LOADINGS))
+    if axis in result.findings.axis_remarks:
+        yield result.findings.axis_remarks[axis]
+    yield from _supplementary(result, axis)
+
+
+def _supplementary(result: Result, axis: int) -> Iterator[Message]:
+    table = result.outputs.get("supplementary_column_correlations")
+    if table and (tied := np.abs(table.values[:, axis]) >= _STRONG).any():
+        variables = _valued(table, table.values[:, axis], tied)
+        yield Message("Supplementary variables correlated with it: {variables}.", variables=variables)
+    table = result.outputs.get("supplementary_category_v_test")
+    if table and (tied := np.abs(table.values[:, axis]) > _V_LIMIT).any():
+        levels = _valued(table, table.values[:, axis], tied)
+        yield Message("Categories that stand away from the centre, with their v-tests: {levels}.", levels=levels)
 
 
 def _badly_shown(plane: Plane) -> Iterator[Message]:

@@ -54,7 +54,7 @@ def _on_axis(result: Result, prefix: str, at: int, axis: int) -> str:
         return np.nan if table is None else table.values[at, axis]
 
     place = value("correlations" if f"{prefix}_correlations" in result.outputs else "coordinates")
-    if prefix == "column" and "sorted_loadings" in result.outputs:
+    if prefix == "column" and result.has_factors:
         place = result.outputs["loadings"].values[at, axis]
     facts = [number(place, ".3f")]
     if not np.isnan(cos2 := value("cos2")):

@@ -84,7 +84,7 @@ def _table(table: Table) -> Iterator[Block]:
     values = table.values[:_MOST_LINES, :_MOST_COLUMNS]
     if not values.size:
         return
-    yield Heading(str(table.title), 2)
+    yield Heading(str(table.full_title or table.title), 2)
     yield Paragraph(str(table.explanation), aside=True)
     yield Grid(
         [str(table.index_title), *map(str, table.columns[:_MOST_COLUMNS])],

@@ -4,6 +4,7 @@ import logging
 import subprocess
 import sys
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -94,8 +95,7 @@ def test_a_model_trained_since_the_save_is_unsaved_work(athletes, kept):
     athletes.choose(athletes.window.toolbar.method, "Autoencoder")
     athletes.command("save")
     assert not athletes.window.isWindowModified()
-    athletes.document.relearn(next(iter(athletes.document.learned)))
-    athletes.settle()
+    athletes.document.mark_saved(replace(athletes.document.snapshot(), learned={}), kept)  # as if in mid-training
     assert athletes.window.isWindowModified()
 
 

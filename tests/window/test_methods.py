@@ -13,7 +13,6 @@ from PySide6.QtTest import QTest
 from acpgui.gui.dialogs.image import ImageDialog
 from acpgui.gui.preview_slider import PreviewSlider
 from acpgui.model.examples import EXAMPLE_IMAGE, EXAMPLES
-from acpgui.views.catalogue import MAIN_FIGURES
 
 
 def example(app, key):
@@ -25,7 +24,7 @@ def example(app, key):
 def test_each_example_fills_the_panels(app, key):
     document = example(app, key).document
     assert document.is_current and document.result.method == EXAMPLES[key].method
-    assert set(document.figures) == set(MAIN_FIGURES)
+    assert set(document.figures) == {"loadings_map" if key == "personality" else "individuals", "variables", "scree"}
 
 
 def test_the_width_follows_a_drag_and_one_undo_takes_it_back(app):

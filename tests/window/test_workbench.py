@@ -6,6 +6,13 @@ from places import DATA
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit
 
+import acpgui
+from acpgui import methods
+from acpgui.gui.dialogs.image import ImageDialog
+from acpgui.model.examples import EXAMPLE_IMAGE
+from acpgui.project.project import Project
+from acpgui.project.storage import Saved
+
 
 def test_from_the_workbook_to_a_report_in_a_few_clicks(app, decathlon, tmp_path):
     decathlon.to_excel(tmp_path / "decathlon.xlsx", index=False)
@@ -99,3 +106,83 @@ def test_a_report_describes_the_selection(athletes, tmp_path):
     athletes.command("report")
     athletes.choose_file(tmp_path / "a.html")
     assert "“Casarsa” is set against" in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+def with_a_slip(app, tmp_path):
+    frame = pd.read_csv(DATA / "iris.csv")
+    frame.iloc[6, 1] = 46
+    frame.to_csv(tmp_path / "slip.csv", index=False)
+    app.open(tmp_path / "slip.csv")
+
+
+def test_a_far_outlier_is_pointed_out_and_shown_beside_the_map(app, tmp_path):
+    with_a_slip(app, tmp_path)
+    assert "“flower7” lies far from the others" in app.window.banner.text
+    app.press_in_banner("Show the outliers")
+    assert app.selected == {"flower7"} and app.circle.key == "outliers" and app.map.key == "individuals"
+    app.click(app.circle.exclude_button)
+    assert "“flower7” lies far" not in app.window.banner.text and 6 not in app.document.result.sample.active_rows
+
+
+def test_a_notice_can_be_put_away_and_found_again(app, tmp_path):
+    with_a_slip(app, tmp_path)
+    banner = app.window.banner
+    app.click(next(line for line in banner.lines if "lies far" in line.label.text()).buttons[-1])
+    app.column_menu("Species", "Ignored")
+    assert "lies far" not in banner.text
+    app.click(banner.lines[0].buttons[0])
+    assert "lies far" in banner.text
+
+
+def test_the_panels_stay_still_while_the_same_notices_are_found_again(app, tmp_path):
+    with_a_slip(app, tmp_path)
+    heights = set()
+    app.document.jobs.changed.connect(lambda: heights.add(app.window.banner.maximumHeight()))
+    app.column_menu("Species", "Ignored")
+    assert heights == {app.window.banner.height()} and "lies far" in app.window.banner.text
+
+
+def test_each_analysis_keeps_its_own_figures(athletes, tmp_path):
+    athletes.choose(athletes.scree.chooser, "Outliers")
+    athletes.command("add_study")
+    athletes.choose(athletes.scree.chooser, "Dendrogram")
+    athletes.choose(athletes.window.toolbar.method, "Factor analysis")
+    assert list(athletes.document.shown_figures) == ["loadings_map", "variables", "dendrogram"]
+    athletes.command("save")
+    athletes.choose_file(tmp_path / "two.acp")
+    athletes.command("close")
+    assert athletes.window.welcome.isVisible() and not athletes.document.is_open
+    athletes.open(tmp_path / "two.acp")
+    assert athletes.scree.figure.key == "dendrogram"
+    athletes.command("next_study")
+    assert [panel.figure.key for panel in athletes.window.workspace.figures] == ["individuals", "variables", "outliers"]
+
+
+def test_closing_asks_about_unsaved_work(athletes):
+    athletes.column_menu("100m", "Ignored")
+    athletes.command("close")
+    athletes.answer("Cancel")
+    assert athletes.document.is_modified
+    athletes.command("close")
+    athletes.answer("Don't save")
+    assert not athletes.document.is_open
+
+
+def test_a_language_switch_keeps_the_tab_and_the_image_tool(athletes):
+    athletes.tables.tabs.setCurrentIndex(1)
+    athletes.choose(athletes.tables.chooser, "Variables: cos²")
+    athletes.window.opening.open(EXAMPLE_IMAGE)
+    athletes.menu("View", "Language", "Français")
+    assert athletes.tables.page is athletes.tables.results and athletes.tables.key == "column_cos2"
+    assert athletes.window.findChild(ImageDialog).isVisible()
+
+
+def test_training_again_after_a_stop_can_be_undone(app):
+    project = Project.of(acpgui.read(DATA / "curve.csv")).with_method("autoencoder", {"axes": 1})
+    stopped = methods.run(project.dataset, project.analysis, stopped=lambda: True)
+    app.document.open(Saved(project, stopped.learned))
+    app.settle()
+    app.press_in_banner("Train again, to the end")
+    assert len(app.document.result.tables["training"]) > 1 and "stopped by hand" not in app.window.banner.text
+    app.command("undo")
+    assert app.document.result.tables["row_coordinates"].equals(stopped.tables["row_coordinates"])

@@ -76,10 +76,10 @@ def write_workbook(
         book.save(stream, stage(tick, 0.1, 1))
 
 
-def write_scored_data(path: Path, result: Result, tick: Tick = no_tick) -> None:
+def write_scored_data(path: Path, result: Result, decimal: str = ".", tick: Tick = no_tick) -> None:
     records = DataRecords.with_scores(result)
     if path.suffix.lower() == ".csv":
-        write_csv(path, records, result.dataset.source, tick=tick)
+        write_csv(path, records, result.dataset.source, decimal, tick)
         return
     if len(records.header) > MOST_COLUMNS:
         raise InputError(

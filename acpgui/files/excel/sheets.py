@@ -20,7 +20,7 @@ from acpgui.stats.arrays import Tick
 
 MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
 _LONGEST_TITLE = 31
-_NOT_IN_TITLES = re.compile(r"[\\/*?:\[\]']")
+_NOT_IN_TITLES = re.compile(r"[\\/*?:\[\]]")
 _BLUE = "1F4E79"
 _FONT = "Calibri"
 
@@ -100,7 +100,7 @@ class Book:
 
     def page(self, title: str, widths: Sequence[float], grid: bool = True, part: int = 1) -> Page:
         suffix = f" ({part})" if part > 1 else ""
-        name = " ".join(_NOT_IN_TITLES.sub("", title).split())
+        name = " ".join(_NOT_IN_TITLES.sub("", title.replace("'", "’")).split())
         sheet = self._book.create_sheet(name[: _LONGEST_TITLE - len(suffix)] + suffix)
         sheet.sheet_view.showGridLines = grid
         sheet.sheet_properties.pageSetUpPr.fitToPage = True

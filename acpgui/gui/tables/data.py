@@ -15,7 +15,15 @@ from acpgui.files.records import Cell, data_cell
 from acpgui.gui import menus
 from acpgui.gui.document import Document
 from acpgui.gui.look import popup_menu, role_colour, theme, tip
-from acpgui.gui.tables.linked import NUMBER_ALIGNMENT, Index, ItemRole, LinkedModel, LinkedTable, text_ranks
+from acpgui.gui.tables.linked import (
+    FITTED_COLUMNS,
+    NUMBER_ALIGNMENT,
+    Index,
+    ItemRole,
+    LinkedModel,
+    LinkedTable,
+    text_ranks,
+)
 from acpgui.model.figure import INK, MUTED
 from acpgui.model.messages import Message, number, tr
 from acpgui.model.vocabulary import (
@@ -113,13 +121,7 @@ class DataModel(LinkedModel):
         column, held = dataset.columns[section], analysis.roles[section]
         if role == ItemRole.ToolTipRole:
             return tip(column.title, KIND_TITLES[column.kind], ROLE_EXPLANATIONS[held])
-        return (
-            column.name
-            if role == ItemRole.DisplayRole
-            else str(ROLE_TITLES[held])
-            if role == ItemRole.UserRole
-            else None
-        )
+        return column.name if role == ItemRole.DisplayRole else None
 
     def _row_header(self, row: int, role: int) -> str | None:
         """The row's number in the source; or its rank, when that is what names it on the map."""
@@ -209,9 +211,18 @@ class DataTable(LinkedTable):
         super().__init__(model, RoleHeader(document))
         self.setAccessibleName(tr("Data"))
         document.projectChanged.connect(model.follow_project)
+        document.projectChanged.connect(self._make_room)
         document.projectChanged.connect(self.verticalHeader().viewport().update)
         document.resultChanged.connect(self.viewport().update)
         document.columnWanted.connect(self._reveal)
+
+    def _make_room(self) -> None:
+        """Widens a column whose role, or the value given to one of its gaps, would not fit."""
+        project, width = self.document.project, self.fontMetrics().horizontalAdvance
+        columns = zip(project.dataset.columns[:FITTED_COLUMNS], project.analysis.roles, strict=False)
+        for position, (column, role) in enumerate(columns):
+            imputed = width("(−0,0000) !") + 14 if column.kind is Kind.NUMERIC and column.missing else 0
+            self.setColumnWidth(position, max(self.columnWidth(position), width(str(ROLE_TITLES[role])) + 26, imputed))
 
     def _reveal(self, column: int) -> None:
         self.scrollTo(self.linked.index(max(self.rowAt(0), 0), column))

@@ -19,8 +19,9 @@ from acpgui.views import palettes
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
 NUMBER_ALIGNMENT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_FITTED_COLUMNS = 80
+FITTED_COLUMNS = 80
 _FITTED_ROWS = 30
+_WIDEST = 220
 
 
 def text_ranks(texts: list[str]) -> Floats:
@@ -164,21 +165,10 @@ class LinkedTable(QTableView):
         self._sorting = None
         self._show_sorting()
         model, width = self.linked, self.fontMetrics().horizontalAdvance
-        for column in range(min(model.width, _FITTED_COLUMNS)):
-            texts = (
-                model.describe(record, column, ItemRole.DisplayRole)
-                for record in range(min(len(model.order), _FITTED_ROWS))
-            )
-            headings = (
-                model.heading(column),
-                model.headerData(column, Qt.Orientation.Horizontal, ItemRole.UserRole) or "",
-            )
-            self.setColumnWidth(
-                column,
-                min(
-                    220, max(*(width(text) + 26 for text in headings), *(width(text or "") + 14 for text in texts), 56)
-                ),
-            )
+        for column in range(min(model.width, FITTED_COLUMNS)):
+            records = range(min(len(model.order), _FITTED_ROWS))
+            widest = max((width(model.describe(at, column, ItemRole.DisplayRole) or "") for at in records), default=0)
+            self.setColumnWidth(column, min(_WIDEST, max(width(model.heading(column)) + 26, widest + 14, 56)))
 
     def _selected(self) -> tuple[Integers, Integers]:
         """The lines and the columns that hold a selected cell."""

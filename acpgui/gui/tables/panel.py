@@ -53,6 +53,10 @@ class TablesPanel(Panel):
         result = self._document.result
         return {**result.outputs, **({"selection_profile": self._profile} if self._profile else {})} if result else {}
 
+    def take_over(self, other: "TablesPanel") -> None:
+        self.key, self._method = other.key, other._method
+        self.tabs.setCurrentIndex(other.tabs.currentIndex())
+
     def _follow_selection(self) -> None:
         result, selection = self._document.result, self._document.selection
         self._profile = (

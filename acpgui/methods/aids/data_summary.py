@@ -67,7 +67,7 @@ def filled_cells(basis: Basis, standard_errors: Callable[[], Floats] | None = No
 
     def cells() -> Lines:
         names = [
-            f"{name}: {basis.dataset.columns[position].title}"
+            Message("{name}: {value}", name=name, value=basis.dataset.columns[position].title)
             for position, each in filled.items()
             for name in basis.analysis.row_names(basis.dataset, each.rows)
         ]

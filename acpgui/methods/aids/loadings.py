@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from acpgui.methods.aids.basis import AXIS, MOST_VARIABLES, VARIABLE, WHOLE, Aid, Basis
+from acpgui.methods.aids.basis import MOST_VARIABLES, VARIABLE, WHOLE, Aid, Basis
 from acpgui.model.lazy import LazyNames
 from acpgui.model.messages import Message, Plural, names
 from acpgui.model.result import Findings, Table
@@ -13,6 +13,8 @@ from acpgui.stats.adequacy import pairwise_correlations
 from acpgui.stats.arrays import Floats, Integers
 from acpgui.stats.factors import cronbach_alpha
 from acpgui.stats.rotation import Factors
+
+_FACTOR = Message("Factor")
 
 
 def loading_tables(basis: Basis, factors: Factors) -> Aid:
@@ -25,7 +27,9 @@ def loading_tables(basis: Basis, factors: Factors) -> Aid:
     tables = {
         "sorted_loadings": Table(
             Message("Loadings, sorted"),
-            Message("Each variable under the axis it loads most. Values under 0.3 are dimmed; 1 marks two above that."),
+            Message(
+                "Each variable under the factor it loads most. Values under 0.3 are dimmed; 1 marks two above that."
+            ),
             VARIABLE,
             [titles[at] for at in order.tolist()],
             [*axes, Message("communality"), Message("cross-loading")],
@@ -36,16 +40,16 @@ def loading_tables(basis: Basis, factors: Factors) -> Aid:
         ),
         "communalities": Table(
             Message("Communalities"),
-            Message("The share of each variable's variance that the kept axes account for, and the share left."),
+            Message("The share of each variable's variance that the factors account for, and the share left."),
             VARIABLE,
             titles,
             [Message("communality"), Message("uniqueness")],
             lambda: np.column_stack([communalities, 1 - communalities]),
         ),
         "factor_variance": Table(
-            Message("Variance by axis"),
-            Message("The variance that each axis accounts for once rotated, and its share of the whole."),
-            AXIS,
+            Message("Variance by factor"),
+            Message("The variance that each factor accounts for once rotated, and its share of the whole."),
+            _FACTOR,
             LazyNames(axes.copy),
             [Message("variance"), Message("percent"), Message("cumulative percent")],
             lambda: np.column_stack([factors.variances, percents, percents.cumsum()]),
@@ -53,21 +57,10 @@ def loading_tables(basis: Basis, factors: Factors) -> Aid:
         ),
     }
     if not np.array_equal(factors.correlations, np.eye(kept)):
-        tables["structure"] = Table(
-            Message("Structure"),
-            Message(
-                "The correlation of each variable with each axis. It differs from its loading when axes correlate."
-            ),
-            VARIABLE,
-            titles,
-            axes,
-            lambda: factors.structure,
-            lambda values, signs: values * signs,
-        )
         tables["factor_correlations"] = Table(
-            Message("Correlations between axes"),
+            Message("Correlations between factors"),
             Message("Those of the model. Estimated scores correlate a little differently."),
-            AXIS,
+            _FACTOR,
             LazyNames(axes.copy),
             axes,
             factors.correlations.view,
@@ -77,9 +70,9 @@ def loading_tables(basis: Basis, factors: Factors) -> Aid:
         tables["reliability"] = Table(
             Message("Cronbach's α"),
             Message(
-                "For the variables that load most on each axis, by 0.3 or more. Those of the other sign are reversed."
+                "For the variables that load most on each factor, by 0.3 or more. Those of the other sign are reversed."
             ),
-            AXIS,
+            _FACTOR,
             LazyNames(axes.copy),
             [Message("variables"), Message("reversed"), "α", Message("standardised α")],
             lambda: np.array([_reliability(basis, items, pattern[items, axis]) for axis, items in enumerate(scales)]),
@@ -87,37 +80,37 @@ def loading_tables(basis: Basis, factors: Factors) -> Aid:
         )
 
     def remarks() -> Iterator[Message]:
-        yield Message("Together, the kept axes account for {percent:.1f} % of the variance.", percent=percents.sum())
-        for axis, items in enumerate(scales if "reliability" in tables else []):
-            count, turned, raw, standardised = tables["reliability"].values[axis]
-            listed = names(titles[at] for at in order.tolist() if homes[at] == axis)
-            if count < 3:
-                yield Plural(
-                    "{axis} rests on {count} variable, which is too few to trust it.",
-                    "{axis} rests on {count} variables, which is too few to trust it.",
-                    int(count),
-                    axis=axes[axis],
-                )
-                continue
-            fields = {"axis": axes[axis], "items": listed, "alpha": standardised if np.isnan(raw) else raw}
-            if turned:
-                reversed_items = names(titles[at] for at in items[_keys(pattern[items, axis]) < 0].tolist())
-                yield Message(
-                    "{axis} groups {items}: α = {alpha:.2f}, with {others} reversed.",
-                    **fields,
-                    others=reversed_items,
-                )
-            else:
-                yield Message("{axis} groups {items}: α = {alpha:.2f}.", **fields)
+        yield Message("Together, the factors account for {percent:.1f} % of the variance.", percent=percents.sum())
         if crossed.any():
             yield Message(
-                "Loading on several axes: {columns}.",
+                "Loading on several factors: {columns}.",
                 columns=names(titles[at] for at in np.flatnonzero(crossed).tolist()),
             )
         if (loose := np.flatnonzero(homes == kept)).size:
-            yield Message("Loading on no axis: {columns}.", columns=names(titles[at] for at in loose.tolist()))
+            yield Message("Loading on no factor: {columns}.", columns=names(titles[at] for at in loose.tolist()))
 
-    return Aid(leading=tables, findings=lambda: Findings(remarks=list(remarks())))
+    def scale(axis: int) -> Message:
+        count, turned, raw, standardised = tables["reliability"].values[axis]
+        alpha, items = standardised if np.isnan(raw) else raw, scales[axis]
+        if count < 3:
+            return Plural(
+                "It rests on {count} variable, which is too few to trust it.",
+                "It rests on {count} variables, which is too few to trust it.",
+                int(count),
+            )
+        fields = {"items": names(titles[at] for at in order.tolist() if homes[at] == axis), "alpha": alpha}
+        if not turned:
+            return Message("As a scale, {items} have a Cronbach's α of {alpha:.2f}.", **fields)
+        others = names(titles[at] for at in items[_keys(pattern[items, axis]) < 0].tolist())
+        return Message(
+            "As a scale, {items} have a Cronbach's α of {alpha:.2f}, with {others} reversed.", **fields, others=others
+        )
+
+    def findings() -> Findings:
+        by_axis = {axis: scale(axis) for axis in range(kept) if "reliability" in tables}
+        return Findings(remarks=list(remarks()), axis_remarks=by_axis)
+
+    return Aid(leading=tables, findings=findings)
 
 
 def _keys(loadings: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Rows that stand far out on the kept axes (Hotelling's T²), or far from them (the residual Q)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from acpgui.methods.aids.basis import ROW, Aid, Basis, Lines, listed_table
 from acpgui.model.dataset import Rows
 from acpgui.model.lazy import lazy
-from acpgui.model.messages import Message
+from acpgui.model.messages import Message, Plural, names
+from acpgui.model.notices import Notice, Remedy, Show
 from acpgui.model.result import Findings, Table
 from acpgui.stats.arrays import Floats, Integers, ratio
 from acpgui.stats.significance import hotelling_limit, scaled_chi2_limit
@@ -16,6 +18,7 @@ LEVEL = 0.99
 SHARE_COLUMNS = [(Message("share of T² (%)"), ".1f"), (Message("share of Q (%)"), ".1f")]
 _MOST_EXPLAINED = 100
 _CAUSES = 3
+_MOST_ROWS_NOTICED = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,9 @@ class Distances:
 
     @lazy
     def limits(self) -> Floats:
+        return self.limits_at(LEVEL)
+
+    def limits_at(self, level: float) -> Floats:
         weights, residuals = self.basis.table.sample.weights, self.values[:, 1]
         mean = float(weights @ residuals)
         if (linear := self.basis.fit.linear) is None:
@@ -55,7 +61,7 @@ class Distances:
             discarded = linear.eigenvalues[self.axes :]
             variance = float(2 * mean**2 * (discarded @ discarded) / discarded.sum() ** 2) if discarded.size else 0.0
         return np.array(
-            [hotelling_limit(self.basis.table.size, self.axes, LEVEL), scaled_chi2_limit(mean, variance, LEVEL)]
+            [hotelling_limit(self.basis.table.size, self.axes, level), scaled_chi2_limit(mean, variance, level)]
         )
 
     @lazy
@@ -79,6 +85,25 @@ def percents(parts: Floats) -> Floats:
     return 100 * ratio(parts, parts.sum(axis=-1, keepdims=True))
 
 
+def _far_out(distances: Distances) -> Iterator[Notice]:
+    """The rows that chance would hardly give once in the whole table. In a large one, some always are."""
+    basis, count = distances.basis, len(distances.values)
+    if count > _MOST_ROWS_NOTICED:
+        return
+    # When the axes leave little, a residual can be unusual and still weigh nothing.
+    limits = np.maximum(distances.limits_at(1 - (1 - LEVEL) / count), [0, basis.spectrum.inertia / 10])
+    rows = np.flatnonzero((distances.values > limits).any(axis=1))
+    if rows.size:
+        message = Plural(
+            "{rows} lies far from the others, and may weigh on the axes.",
+            "{rows} lie far from the others, and may weigh on the axes.",
+            len(rows),
+            rows=names(basis.row_names(rows[np.argsort(-distances.excess[rows])]), len(rows), 4),
+        )
+        shown = Show("outliers", tuple(basis.table.sample.active_rows[rows].tolist()))
+        yield Notice(message, Remedy(Message("Show the outliers"), shown))
+
+
 def outliers(basis: Basis) -> Aid:
     distances = Distances(basis)
 
@@ -88,14 +113,14 @@ def outliers(basis: Basis) -> Aid:
         ]
         shares = np.stack([percents(parts) for parts in distances.shares(basis.table.sample.active_rows[rows])], axis=2)
         decisive = np.nan_to_num(distances.values[rows] / distances.limits).argmax(axis=1)
-        names, lines = [], []
+        cells, lines = [], []
         for name, parts, side in zip(basis.row_names(rows), shares, decisive, strict=True):
             for rank in np.argsort(-parts[:, side], kind="stable")[
                 : min(_CAUSES, np.count_nonzero(parts[:, side]))
             ].tolist():
-                names.append(f"{name}: {basis.table.titles[rank]}")
+                cells.append(Message("{name}: {value}", name=name, value=basis.table.titles[rank]))
                 lines.append(parts[rank])
-        return names, np.array(lines)
+        return cells, np.array(lines)
 
     tables = {
         "row_distances": Table(
@@ -115,12 +140,7 @@ def outliers(basis: Basis) -> Aid:
         tables["outlier_causes"] = listed_table(Message("Outliers: causes"), explanation, ROW, SHARE_COLUMNS, causes)
 
     def findings() -> Findings:
-        return Findings(
-            {
-                "t2_limit": float(distances.limits[0]),
-                "q_limit": float(distances.limits[1]),
-                "outlier_axes": distances.axes,
-            }
-        )
+        t2, q = distances.limits.tolist()
+        return Findings({"t2_limit": t2, "q_limit": q, "outlier_axes": distances.axes}, list(_far_out(distances)))
 
     return Aid(tables, findings, shares=distances.shares if basis.fit.linear else None)

@@ -5,7 +5,7 @@ import math
 import threading
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,7 +38,7 @@ class Saved:
     project: Project
     learned: Mapping[str, Learned] = field(default_factory=dict)  # the last used come last
     home: Path | None = None  # for an automatic copy, the project file that it stands for
-    figures: tuple[str, ...] = ()  # those that the window showed
+    figures: Mapping[str, Sequence[str]] = field(default_factory=dict)  # those chosen in the window, by analysis
 
 
 def is_project(path: Path) -> bool:
@@ -60,7 +60,7 @@ def save(path: Path, saved: Saved, tick: Tick = no_tick) -> None:
                 "data": write_dataset(archive, dataset),
                 "analyses": [write_study(archive, rank, study) for rank, study in enumerate(project.studies)],
                 "current": len(project.earlier),
-                "figures": saved.figures,
+                "panels": saved.figures,
                 "typed_in": project.typed_in,
                 "models": {
                     key: {name: archive.put(f"models/{key}/{name}", [values]) for name, values in model.items()}
@@ -113,5 +113,5 @@ def _read(archive: Archive, document: Json, path: Path) -> Saved:
         for key, model in document["models"].items()
     }
     project = Project.of_studies(dataset, studies, document["current"], bool(document["typed_in"]))
-    figures = tuple(of_type(str, key) for key in document.get("figures", ()))
+    figures = {title: [of_type(str, key) for key in keys] for title, keys in document.get("panels", {}).items()}
     return Saved(project, learned, Path(document["home"]) if document["home"] else None, figures)
