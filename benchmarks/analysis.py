@@ -4,10 +4,8 @@ import tracemalloc
 
 import numpy as np
 import pandas as pd
-from sklearn.decomposition import PCA, KernelPCA
-from sklearn.kernel_approximation import Nystroem
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+import peers
+from sklearn.decomposition import KernelPCA
 from timing import best_times, factor_table, report
 
 import acpgui
@@ -24,9 +22,7 @@ def agree(first: np.ndarray, second: np.ndarray, tolerance: float = 1e-6) -> Non
 
 def pca(rows: int, columns: int) -> None:
     table = factor_table(rows, columns)
-    (mine, found), (theirs, expected) = best_times(
-        lambda: ours(table, "pca"), lambda: PCA(5, random_state=0).fit_transform(StandardScaler().fit_transform(table))
-    )
+    (mine, found), (theirs, expected) = best_times(lambda: ours(table, "pca"), lambda: peers.pca(table))
     agree(found, expected, 1e-4)
     report(f"PCA, {rows:,} × {columns:,}", mine, "StandardScaler + PCA", theirs)
 
@@ -36,23 +32,20 @@ def kernel_pca(rows: int, columns: int) -> None:
 
     def peer(solver: str) -> np.ndarray:
         model = KernelPCA(5, kernel="rbf", gamma=1 / columns, eigen_solver=solver, random_state=0)
-        return model.fit_transform(StandardScaler().fit_transform(table))
+        return model.fit_transform(peers.standardised(table))
 
-    (mine, found), *peers = best_times(
+    (mine, found), *solved = best_times(
         lambda: ours(table, "kpca", gamma=1 / columns), *(lambda solver=solver: peer(solver) for solver in solvers)
     )
-    agree(found, peers[0][1])
-    theirs, solver = min((seconds, solver) for (seconds, _), solver in zip(peers, solvers, strict=True))
+    agree(found, solved[0][1])
+    theirs, solver = min((seconds, solver) for (seconds, _), solver in zip(solved, solvers, strict=True))
     report(f"Kernel PCA, {rows:,} × {columns}", mine, f"KernelPCA, {solver}", theirs)
 
 
 def landmarks(rows: int, columns: int) -> None:
-    table, settings = factor_table(rows, columns), {"gamma": 1 / (2 * columns), "random_state": 0}
-    peer = make_pipeline(StandardScaler(), Nystroem(n_components=1000, **settings), PCA(5))
+    table, gamma = factor_table(rows, columns), 1 / (2 * columns)
     (mine, found), (theirs, expected) = best_times(
-        lambda: ours(table, "kpca", gamma=settings["gamma"], landmarks=1000),
-        lambda: peer.fit_transform(table),
-        rounds=2,
+        lambda: ours(table, "kpca", gamma=gamma, landmarks=1000), lambda: peers.landmarks(table, gamma), rounds=2
     )
     np.testing.assert_allclose(found.var(axis=0), expected.var(axis=0), rtol=0.01)
     report(f"Kernel PCA, {rows:,} × {columns}, 1,000 landmarks", mine, "Nystroem + PCA", theirs)

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pandas as pd
-import prince
-from sklearn.decomposition import FactorAnalysis
+import peers
 from timing import best_times, factor_table, in_r, report
 
 import acpgui
@@ -21,16 +20,7 @@ def factor_analysis(rows: int, columns: int) -> None:
         assert tables["row_coordinates"].shape == (rows, 5)
         return tables["communalities"].iloc[:, 0].sum()
 
-    def with_numpy() -> float:
-        """The same simulation as psych's: 20 tables of noise."""
-        random, scaled = np.random.default_rng(0), ((table - table.mean()) / table.std(ddof=0)).to_numpy()
-        chance = [np.linalg.eigvalsh(np.corrcoef(random.normal(size=(columns, rows)))) for _ in range(20)]
-        count = np.argmin((np.linalg.eigvalsh(np.corrcoef(scaled.T)) > np.quantile(chance, 0.95, axis=0))[::-1])
-        model = FactorAnalysis(int(count), rotation="varimax", random_state=0).fit(scaled)
-        model.transform(scaled)
-        return (model.components_**2).sum()
-
-    (mine, found), (python, expected) = best_times(ours, with_numpy)
+    (mine, found), (python, expected) = best_times(ours, lambda: peers.common_variance(table))
     call = "sum(fa(table, fa.parallel(table, fa = 'pc', plot = FALSE)$ncomp)$communality)"
     theirs, in_psych = in_r(table, call, "psych", "GPArotation")
     np.testing.assert_allclose(found, [expected, in_psych or expected], rtol=2e-3)
@@ -56,24 +46,18 @@ def polychoric(rows: int, columns: int) -> None:
     )
 
 
-def categories(method: str, table: pd.DataFrame, peer: type, call: str, numbers: int = 0) -> None:
-    frame = table.copy()
+def categories(method: str, table: pd.DataFrame, numbers: int = 0) -> None:
+    frame, call = table.copy(), method.upper()
     for name in frame.columns[numbers:]:
         frame[name] = pd.Categorical.from_codes(frame[name] - 1, list("abcde"))
 
     def ours() -> float:
         tables = acpgui.analyse(frame, method).tables
-        assert len(tables["row_coordinates"]) == len(frame) and len(
-            tables["column_coordinates" if method == "ca" else "category_coordinates"]
-        )
+        columns = tables["column_coordinates" if method == "ca" else "category_coordinates"]
+        assert len(tables["row_coordinates"]) == len(frame) and len(columns)
         return tables["eigenvalues"].iloc[0, 0]
 
-    def with_prince() -> float:
-        model = peer(n_components=5, random_state=0).fit(frame)
-        model.row_coordinates(frame)
-        return model.eigenvalues_[0]
-
-    (mine, found), (python, expected) = best_times(ours, with_prince, rounds=2)
+    (mine, found), (python, expected) = best_times(ours, lambda: peers.first_eigenvalue(method, frame), rounds=2)
     setup = f"for (j in setdiff(seq_along(table), seq_len({numbers}))) table[[j]] <- factor(table[[j]]);"
     theirs, in_factominer = in_r(table, f"{call}(table, graph = FALSE)$eig[1]", "FactoMineR", setup=setup)
     np.testing.assert_allclose(found, in_factominer or expected, rtol=1e-4)
@@ -87,8 +71,8 @@ def run() -> None:
         factor_analysis(rows, 100)
         polychoric(rows, 50)
     for rows in (10_000, 100_000):
-        categories("mca", answers(rows, 30, 5), prince.MCA, "MCA")
+        categories("mca", answers(rows, 30, 5))
         mixed = pd.concat([factor_table(rows, 15), answers(rows, 15, 5).add_prefix("c")], axis=1)
-        categories("famd", mixed, prince.FAMD, "FAMD", numbers=15)
+        categories("famd", mixed, numbers=15)
         counts = pd.DataFrame(np.random.default_rng(0).poisson(answers(rows, 50, 5)) * 1.0).add_prefix("text")
-        categories("ca", counts, prince.CA, "CA", numbers=50)
+        categories("ca", counts, numbers=50)

@@ -1,4 +1,4 @@
-"""Reading and writing, beside pandas."""
+"""Reading, beside pandas."""
 
 import subprocess
 import sys
@@ -8,15 +8,12 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+import peers
+import pyreadstat
 from analysis import agree
-from sklearn.decomposition import PCA
-from sklearn.preprocessing import StandardScaler
 from timing import best_times, in_r, report, survey_table
 
 import acpgui
-from acpgui import exports
-from acpgui.model.style import Style
-from acpgui.plot.output import start_qt_without_display
 
 PEER_SCRIPT = """
 import sys, pandas
@@ -33,7 +30,7 @@ def workbook_to_result(folder: Path, rows: int) -> None:
 
     def peer(engine: str) -> np.ndarray:
         table = pd.read_excel(path, engine=engine).select_dtypes("number")
-        return PCA(5).fit_transform(StandardScaler().fit_transform(table))
+        return peers.pca(table)
 
     (mine, found), (calamine, expected) = best_times(
         lambda: acpgui.analyse(acpgui.read(path)).tables["row_coordinates"].to_numpy(), partial(peer, "calamine")
@@ -77,19 +74,12 @@ def french_csv(folder: Path, rows: int) -> None:
         report(f"Read a French CSV, {rows:,} × 30, {encoding}", mine, "read_csv, told the dialect", theirs)
 
 
-def workbook_out(folder: Path, rows: int) -> None:
-    result = acpgui.analyse(survey_table(rows, 30))
-    start_qt_without_display()
-
-    def peer() -> None:
-        with pd.ExcelWriter(folder / "peer.xlsx", engine="openpyxl") as writer:
-            for key in (key for key, table in result.outputs.items() if table.exported):
-                result.tables[key].to_excel(writer, sheet_name=key[-31:])
-
-    (mine, _), (theirs, _) = best_times(
-        partial(exports.export_workbook, folder / "ours.xlsx", result, Style()), peer, rounds=1
-    )
-    report(f"Workbook of {rows:,} rows, with figures", mine, "to_excel, the tables alone", theirs)
+def spss(folder: Path, rows: int) -> None:
+    path = folder / "table.sav"
+    pyreadstat.write_sav(survey_table(rows, 30), path)
+    (mine, found), (theirs, (expected, _)) = best_times(partial(acpgui.read, path), partial(pyreadstat.read_sav, path))
+    np.testing.assert_allclose(found.columns[30].values, expected["v29"])
+    report(f"Read an SPSS file, {rows:,} × 30", mine, "pyreadstat", theirs)
 
 
 def run() -> None:
@@ -98,5 +88,5 @@ def run() -> None:
             workbook_to_result(Path(name), rows)
         for rows in (100_000, 1_000_000):
             french_csv(Path(name), rows)
-        for rows in (5_000, 50_000):
-            workbook_out(Path(name), rows)
+        for rows in (20_000, 200_000):
+            spss(Path(name), rows)

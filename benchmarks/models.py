@@ -1,33 +1,28 @@
-"""Probabilistic PCA, the autoencoder and stepwise selection, through the Python API."""
+"""Probabilistic PCA, the autoencoder, stepwise selection and image compression, through the Python API."""
 
 import time
-import warnings
+from functools import partial
 
 import numpy as np
-import pandas as pd
-from scipy import stats
+import peers
+from PIL import Image
 from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
-from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import StandardScaler
 from timing import best_times, factor_table, report
 
 import acpgui
+from acpgui.model.examples import EXAMPLE_IMAGE
+from acpgui.stats.compression import Compression
 
 
 def probabilistic_pca(rows: int, columns: int) -> None:
     table = factor_table(rows, columns)
 
-    def peer() -> float:
-        scaled = StandardScaler().fit_transform(table)
-        model = PCA(5).fit(scaled)
-        model.transform(scaled)
-        return model.score(scaled) * rows
-
     def ours() -> float:
         return acpgui.analyse(table, "ppca").tables["row_likelihoods"].iloc[:, 0].sum()
 
-    (mine, found), (theirs, expected) = best_times(ours, peer)
+    (mine, found), (theirs, expected) = best_times(ours, lambda: peers.log_likelihood(table))
     np.testing.assert_allclose(found, expected, rtol=1e-6)
     report(f"Probabilistic PCA and its likelihoods, {rows:,} × {columns}", mine, "StandardScaler + PCA.score", theirs)
 
@@ -45,13 +40,8 @@ def autoencoder(name: str, values: np.ndarray) -> None:
     scaler, times = StandardScaler().fit(taught), []
     taught, held = scaler.transform(taught), scaler.transform(held)
     for seed in range(3):
-        peer = MLPRegressor(
-            hidden_layer_sizes=(32, 16, 2, 16, 32), activation="tanh", early_stopping=True, random_state=seed
-        )
-        start = time.perf_counter()
-        with warnings.catch_warnings(action="ignore"):
-            goal = ((peer.fit(taught, taught).predict(held) - held) ** 2).mean()
-        theirs, mine = time.perf_counter() - start, np.inf
+        [(theirs, goal)] = best_times(partial(peers.autoencoder_error, taught, held, seed), rounds=1)
+        mine = np.inf
         for epochs in (1, 2, 4, 8, 16, 32, 64, 128, None):
             start = time.perf_counter()
             result = acpgui.analyse(taught, "autoencoder", axes=2, epochs=epochs, seed=seed)
@@ -63,22 +53,15 @@ def autoencoder(name: str, values: np.ndarray) -> None:
     report(f"Autoencoder to the peer's held-out error, {name}", mine, "MLPRegressor, same layers", theirs)
 
 
-def refitting(table: pd.DataFrame) -> list[str]:
-    """Forward selection that solves each candidate's normal equations from the rows: faster than `lstsq`."""
-    lines, chosen = np.vstack([table.to_numpy().T, np.ones(len(table))]), [-1]
-    target = lines[-2]
-    while True:
-        tests = {}
-        for candidate in set(range(len(lines) - 2)).difference(chosen):
-            design = lines[[*chosen, candidate]]
-            inverse = np.linalg.inv(design @ design.T)
-            slopes = inverse @ (design @ target)
-            variance = ((target - slopes @ design) ** 2).sum() / (len(target) - len(design))
-            tests[candidate] = abs(slopes[-1]) / np.sqrt(variance * inverse[-1, -1])
-        best = max(tests, key=tests.__getitem__)
-        if 2 * stats.t.sf(tests[best], len(target) - len(chosen) - 1) >= 0.05:
-            return list(table.columns[chosen[1:]])
-        chosen.append(best)
+def image(side: int) -> None:
+    pixels = np.asarray(Image.open(EXAMPLE_IMAGE).resize((side, side)))
+    lines = pixels.reshape(side, -1).astype(float)
+    (mine, found), (theirs, expected) = best_times(
+        lambda: Compression.of(pixels, 200).variance_kept(20),
+        lambda: PCA(200, random_state=0).fit(lines).explained_variance_ratio_[:20].sum(),
+    )
+    np.testing.assert_allclose(found, expected, rtol=1e-4)
+    report(f"200 directions of an image, {side:,} × {side:,}", mine, "PCA", theirs)
 
 
 def stepwise(rows: int, columns: int) -> None:
@@ -92,7 +75,7 @@ def stepwise(rows: int, columns: int) -> None:
         assert result.values["cross_validated_r2"] > 0
         return list(result.tables["coefficients"].index[1:])
 
-    (mine, found), (theirs, expected) = best_times(ours, lambda: refitting(table), rounds=2)
+    (mine, found), (theirs, expected) = best_times(ours, lambda: peers.forward_selection(table), rounds=2)
     assert found == expected
     report(f"Stepwise with cross-validation, {rows:,} × {columns}", mine, "refitting each candidate, once", theirs)
 
@@ -106,3 +89,5 @@ def run() -> None:
         autoencoder(f"{int(0.8 * rows):,} × 30", surface(rows, 30))
     for rows in (10_000, 100_000):
         stepwise(rows, 100)
+    for side in (600, 2000):
+        image(side)

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-SUITES = ("analysis", "models", "factors", "workbench", "files", "start", "window", "doors")
+SUITES = ("analysis", "models", "factors", "workbench", "files", "start", "window", "doors", "outputs")
 
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is not compiled anew at each start

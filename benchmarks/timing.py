@@ -51,6 +51,10 @@ def report(work: str, ours: float, peer: str = "", theirs: float | None = None) 
     print(f"| {work} | {ours:.3g} s | {comparison} |", flush=True)
 
 
+def beside(ours: float, theirs: float | None = None) -> str:
+    return f"{ours:.2f} s" + (f" ({theirs / ours:.1f}×)" if theirs else "")
+
+
 def factor_table(rows: int, columns: int, seed: int = 0) -> pd.DataFrame:
     """Five latent factors and noise, in columns of different units."""
     random = np.random.default_rng(seed)

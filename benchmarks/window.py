@@ -12,6 +12,7 @@ import pandas as pd
 import pyqtgraph as pg
 from PySide6.QtCore import QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
 from PySide6.QtGui import QPolygonF, QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from timing import best_times, factor_table, report, survey_table
 
@@ -84,8 +85,19 @@ def million_points(window: MainWindow, folder: Path) -> None:
         )
         view.viewport().repaint()
 
-    ours = median_time(zoom, 20)
-    assert view.view is not None, "the wheel did not reach the view"
+    def pan(step: int) -> None:
+        time.sleep(0.011)  # pyqtgraph drops moves that come faster than this
+        start = time.perf_counter()
+        QTest.mouseMove(view.viewport(), centre.toPoint() + QPoint(20 + 2 * step, step))
+        view.viewport().repaint()
+        panning.append(time.perf_counter() - start)
+
+    panning: list[float] = []
+    QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=centre.toPoint())
+    median_time(pan, 20)
+    QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=centre.toPoint() + QPoint(60, 20))
+    assert view.view is not None, "the drag did not reach the view"
+    zooming = median_time(zoom, 20)
     x, y = window.document.result.outputs["row_coordinates"].values[:, :2].T
     stock = pg.PlotWidget()
     stock.resize(view.size())
@@ -99,7 +111,13 @@ def million_points(window: MainWindow, folder: Path) -> None:
         stock.getViewBox().scaleBy([1.02 ** (-15 if step % 4 < 2 else 15)] * 2)
         stock.viewport().repaint()
 
-    report("Window: zoom frame, 1,000,000 points in groups", ours, "ScatterPlotItem", median_time(zoom_stock, 8))
+    def pan_stock(_step: int) -> None:
+        stock.getViewBox().translateBy(x=0.03, y=0.02)
+        stock.viewport().repaint()
+
+    work = "Window: pan frame, 1,000,000 points in groups"
+    report(work, statistics.median(panning), "ScatterPlotItem", median_time(pan_stock, 8))
+    report("Window: zoom frame, 1,000,000 points in groups", zooming, "ScatterPlotItem", median_time(zoom_stock, 8))
     stock.close()
     view.reset_view()
     layout, lasso = view.laid_out(), QPolygonF([centre + QPointF(*point) for point in (100 * UNIT_CIRCLE).tolist()])

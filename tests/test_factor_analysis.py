@@ -13,6 +13,7 @@ from scipy import optimize, stats
 import acpgui
 from acpgui.model.vocabulary import Kind
 from acpgui.project import edits
+from acpgui.project.edits import as_kind
 from acpgui.project.project import Project
 from acpgui.stats.ordinal import polychoric
 from acpgui.stats.rotation import rotate
@@ -225,3 +226,12 @@ def test_the_commentary_reads_every_factor_and_speaks_of_factors(bfi):
     assert len(sections) == 5 and "axes" not in text and "plane" not in text
     for section, (_, column) in zip(sections, loadings.items(), strict=True):
         assert all((f"“{name}” (" in section) == (abs(value) >= 0.3) for name, value in column.items())
+
+
+def test_codes_that_share_a_label_stay_apart_as_categories_and_come_back(tmp_path):
+    frame = pd.DataFrame({"job": [1.0, 2, 3] * 4, "a": np.arange(12) / 7, "b": np.sin(np.arange(12))})
+    labels = {"job": {1: "Farmer", 2: "Other", 3: "Other"}}
+    pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_value_labels=labels, variable_measure={"job": "nominal"})
+    column = acpgui.read(tmp_path / "a.sav").columns[0]
+    assert list(column.levels) == ["Farmer", "Other (2)", "Other (3)"]
+    assert_allclose(as_kind(column, Kind.NUMERIC).values, frame["job"])

@@ -1,6 +1,5 @@
 """A table as lines of cells, the same for every kind of export."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +13,7 @@ from acpgui.stats.arrays import Integers
 
 Cell = str | float | None
 _RUN_CELLS = 20_000
+_SHORTEST_RUN = 100  # lines; each column of each run has a cost
 
 
 def run_length(width: int) -> int:
@@ -21,10 +21,16 @@ def run_length(width: int) -> int:
     return max(_RUN_CELLS // max(width, 1), 1)
 
 
-def data_cell(column: Column, row: int) -> Cell:
-    if column.kind is Kind.NUMERIC and not math.isnan(value := column.values.item(row)):
-        return int(value) if value.is_integer() and abs(value) < 1e15 else value
-    return column.text(row) or None
+def data_cells(column: Column, rows: Integers) -> list[Cell]:
+    values = column.values[rows]
+    if column.kind is not Kind.NUMERIC:
+        cells = np.full(len(rows), None)
+        cells[values >= 0] = column.levels[values[values >= 0]]
+        return cells.tolist()
+    cells, whole = values.astype(object), (values % 1 == 0) & (np.abs(values) < 1e15)
+    cells[whole] = values[whole].astype(np.int64).astype(object)
+    cells[np.isnan(values)] = [column.unread.get(row) for row in rows[np.isnan(values)].tolist()]
+    return cells.tolist()
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +76,10 @@ class DataRecords:
         return len(self.rows)
 
     def __iter__(self) -> Iterator[list[Cell]]:
-        return ([data_cell(column, row) for column in self.columns] for row in map(int, self.rows))
+        length = max(run_length(len(self.columns)), _SHORTEST_RUN)
+        for start in range(0, len(self.rows), length):
+            rows = self.rows[start : start + length]
+            yield from map(list, zip(*(data_cells(column, rows) for column in self.columns), strict=True))
 
 
 @dataclass(frozen=True, eq=False)

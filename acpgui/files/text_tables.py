@@ -18,14 +18,12 @@ from acpgui.stats.arrays import Tick, no_tick
 _FORMULA = re.compile(r"[=@].|[-+](?![\d.,]*$)")
 
 
-def _field(cell: Cell, decimal: str) -> str:
-    if isinstance(cell, str):
-        return "'" + cell if _FORMULA.match(cell) else cell
-    return "" if cell is None else repr(cell).replace(".", decimal)
-
-
-def _fields(line: Sequence[Cell], decimal: str) -> list[str]:
-    return [_field(cell, decimal) for cell in line]
+def _fields(line: Sequence[Cell], decimal: str) -> list[Cell]:
+    """For the csv module, which writes a number in full and None as nothing."""
+    fields = ["'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in line]
+    if decimal == ".":
+        return fields
+    return [repr(cell).replace(".", decimal) if isinstance(cell, float) else cell for cell in fields]
 
 
 def write_csv(

@@ -8,7 +8,7 @@ import numpy as np
 
 from acpgui.methods.active_table import ActiveTable
 from acpgui.methods.aids.adequacy import chi2_test
-from acpgui.methods.aids.basis import MOST_VARIABLES, ROW, TOO_WIDE, VARIABLE, Aid, Basis
+from acpgui.methods.aids.basis import ROW, TOO_WIDE, VARIABLE, Aid, Basis
 from acpgui.methods.aids.clusters import clusters
 from acpgui.methods.aids.retention import retention
 from acpgui.methods.method import Family, Fit, Method, Spectrum, Variant, Watch
@@ -23,7 +23,7 @@ from acpgui.model.notices import Notice, Reassign, Remedy
 from acpgui.model.options import Settings
 from acpgui.model.progress import stage
 from acpgui.model.result import Findings, Table
-from acpgui.model.vocabulary import Role, Transform
+from acpgui.model.vocabulary import MOST_VARIABLES, Role, Transform
 from acpgui.stats.arrays import Floats, Integers, Tick, ratio
 from acpgui.stats.decomposition import decompose
 from acpgui.stats.significance import chi2_p

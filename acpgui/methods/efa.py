@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 
 from acpgui.methods.active_table import ActiveTable
-from acpgui.methods.aids.basis import MOST_VARIABLES, VARIABLE, Aid, Basis, listed_table
+from acpgui.methods.aids.adequacy import redundancy
+from acpgui.methods.aids.basis import VARIABLE, Aid, Basis, listed_table
 from acpgui.methods.aids.retention import chance_spectrum, retention
 from acpgui.methods.matrix_input import SAMPLE_SIZE, rows_or_matrix
 from acpgui.methods.method import Fit, Method, Spectrum, Variant, Watch
@@ -20,7 +21,8 @@ from acpgui.model.notices import Notice, Reanalyse, Remedy
 from acpgui.model.options import Option, Settings
 from acpgui.model.progress import stage
 from acpgui.model.result import Findings, Table
-from acpgui.stats.adequacy import pairwise_correlations, redundant_variables
+from acpgui.model.vocabulary import MOST_VARIABLES
+from acpgui.stats.adequacy import pairwise_correlations
 from acpgui.stats.arrays import Floats, Mask, Tick
 from acpgui.stats.factors import (
     LEAST_UNIQUENESS,
@@ -164,14 +166,8 @@ def _correlations(table: ActiveTable, pearson: Floats, settings: Settings, tick:
 
 
 def _check_redundancy(table: ActiveTable, extraction: str) -> Iterator[Notice]:
-    correlations, size = table.correlations()
-    if not (redundant := redundant_variables(correlations)):
+    if (cause := redundancy(table.titles, *table.correlations())) is None:
         return
-    cause = Message(
-        "{columns} are tied by an exact linear relation", columns=names(table.titles[at] for at in redundant)
-    )
-    if size <= len(correlations):
-        cause = Message("there are at least as many variables as rows")
     if extraction == "ml":
         raise InputError(
             Message(

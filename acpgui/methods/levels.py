@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from acpgui.model.dataset import Column, Rows, plain_number
+from acpgui.model.dataset import Column, Rows
 from acpgui.model.vocabulary import Kind
 from acpgui.stats.arrays import Floats, Integers, Mask
 
@@ -69,9 +69,5 @@ class Levels:
 
 def _texts(column: Column, rows: Integers) -> tuple[list[str], Integers]:
     """The texts of a column's cells with "" last, and each row's position among them."""
-    if column.kind is not Kind.NUMERIC:
-        return [*column.levels, ""], column.values[rows] % (len(column.levels) + 1)
-    values, codes = np.unique(column.numbers[rows], return_inverse=True)
-    texts = [plain_number(value) for value in values[~np.isnan(values)].tolist()]
-    labelled = [column.value_labels.get(value, text) for value, text in zip(values.tolist(), texts, strict=False)]
-    return [*(labelled if len(set(labelled)) == len(texts) else texts), ""], codes
+    column = column.as_categories() if column.kind is Kind.NUMERIC else column
+    return [*column.levels, ""], column.values[rows] % (len(column.levels) + 1)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
@@ -115,13 +116,20 @@ class Column:
         values = self.numbers[~np.isnan(self.numbers)]
         return not (values % 1).any() and len(np.unique(values)) <= _MOST_CODES
 
+    @property
+    def code_titles(self) -> dict[float, str]:
+        """Its value labels. Codes that share one are told apart by their numbers, so that none is lost."""
+        uses = Counter(self.value_labels.values())
+        return {
+            code: text if uses[text] == 1 else f"{text} ({plain_number(code)})"
+            for code, text in self.value_labels.items()
+        }
+
     def as_categories(self) -> "Column":
         """A column of codes as their labels, in the order of the codes."""
-        values, codes = np.unique(self.numbers, return_inverse=True)
-        texts = [self.value_labels.get(value) or plain_number(value) for value in values[~np.isnan(values)].tolist()]
-        ranks = {text: rank for rank, text in enumerate(dict.fromkeys(texts))}
-        recoded = np.array([*(ranks[text] for text in texts), -1], dtype=np.int32)[codes]
-        levels = np.array(list(ranks), dtype=object)
+        (values, codes), titles = np.unique(self.numbers, return_inverse=True), self.code_titles
+        texts = [titles.get(value) or plain_number(value) for value in values[~np.isnan(values)].tolist()]
+        recoded, levels = np.where(codes < len(texts), codes, -1).astype(np.int32), np.array(texts, dtype=object)
         return replace(self, kind=Kind.CATEGORICAL, values=recoded, levels=levels, unread=_ALL_READ, recoding=_AS_READ)
 
     @classmethod

@@ -5,11 +5,10 @@ import numpy as np
 from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message
-from acpgui.model.vocabulary import Kind, Role
+from acpgui.model.vocabulary import MOST_VARIABLES, Kind, Role
 from acpgui.stats.arrays import Floats
 
 ROUNDING = 0.0011  # between the two triangles of a matrix printed with three decimals
-MOST_VARIABLES = 1000
 
 
 def matrix_columns(dataset: Dataset) -> list[int]:

@@ -4,6 +4,7 @@ from enum import IntEnum, StrEnum
 
 from acpgui.model.messages import Message
 
+MOST_VARIABLES = 1000  # for the work that grows as their square
 SALIENT = 0.3  # the size from which a loading is read
 
 

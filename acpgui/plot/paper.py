@@ -1,6 +1,6 @@
 """A web page on A4 sheets."""
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
+from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import (
     QFont,
     QPageLayout,
@@ -32,6 +32,7 @@ def html_as_pdf(html: str) -> bytes:
     )
     writer.setResolution(96)  # the page's sizes are in pixels at this resolution
     writer.setCreator("acpgui")
+    QEventLoop()  # gives this thread what the layout's timers need, or Qt prints warnings
     document = QTextDocument()
     document.documentLayout().setPaintDevice(writer)
     document.setUseDesignMetrics(True)

@@ -171,7 +171,7 @@ def as_kind(column: Column, kind: Kind) -> Column:
     if column.value_labels and (column.kind, kind) == (Kind.NUMERIC, Kind.CATEGORICAL):
         return column.as_categories()
     if column.value_labels and kind is Kind.NUMERIC:
-        codes = {text: plain_number(value) for value, text in column.value_labels.items()}
+        codes = {text: plain_number(value) for value, text in column.code_titles.items()}
         column = replace(column, levels=np.array([codes.get(level, level) for level in column.levels], dtype=object))
     cells = cells_of(replace(column, values=column.numbers) if column.kind is Kind.NUMERIC else column)
     settle_decimals([(column.name, cells)], None, Reading())

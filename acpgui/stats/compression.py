@@ -22,7 +22,7 @@ class Compression:
     @classmethod
     def of(cls, pixels: Pixels, most: int, tick: Tick = no_tick) -> "Compression":
         columns = pixels.reshape(len(pixels), -1).T.astype(float)
-        axes = decompose(columns, most, standardise=False, constants=True, tick=tick)
+        axes = decompose(columns, most, standardise=False, constants=True, only_kept=True, tick=tick)
         return cls(pixels.shape, axes, axes.project(columns, tick)[0])
 
     @property
@@ -34,7 +34,7 @@ class Compression:
         return np.rint(np.clip(values, 0, 255, out=values), out=values).astype(np.uint8).reshape(self.shape)
 
     def variance_kept(self, count: int) -> float:
-        total = self.axes.eigenvalues.sum()
+        total = (self.axes.deviations**2).sum()
         return float(self.axes.eigenvalues[:count].sum() / total) if total > 0 else 1.0
 
     def storage_ratio(self, count: int) -> float:

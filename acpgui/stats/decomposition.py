@@ -33,7 +33,7 @@ class Decomposition:
     means: Floats  # (p,)
     deviations: Floats  # (p,) standard deviations, with weights that sum to 1
     multipliers: Floats  # (p,) applied to centred columns: √(column weight), over the deviation when standardising
-    eigenvalues: Floats  # every non-null one, decreasing
+    eigenvalues: Floats  # the non-null ones, decreasing
     vectors: Floats  # (p, k), orthonormal
 
     @property
@@ -80,21 +80,24 @@ def decompose(
     row_weights: Floats | None = None,
     column_weights: Floats | None = None,
     constants: bool = False,
+    only_kept: bool = False,
     tick: Tick = no_tick,
 ) -> Decomposition:
     """Diagonalises Q^½ Zᵀ D Z Q^½, where Z is the centred table, D holds the row weights and Q the column weights.
 
     Row weights sum to 1, and are equal when None. The cross-product is taken on the table's smaller side.
     With `constants`, a column that is not standardised may have no variance.
+    With `only_kept`, the other eigenvalues are not given.
     """
     if row_weights is None and len(columns[0]) > _LONG and len(columns) < _LARGE:
         means, product = _means_and_product(columns, tick)
     else:
         means, product = weighted_means(columns, row_weights), None
     table = _Scaled(columns, means, standardise, row_weights, column_weights, tick)
+    rank = min(len(columns), len(columns[0]) - 1, *[axes] * only_kept)
     if len(columns) > len(columns[0]):
-        return _of_wide(table, axes, constants)
-    return _of_tall(table, product, axes, constants)
+        return _of_wide(table, rank, axes, constants)
+    return _of_tall(table, product, rank, axes, constants)
 
 
 @np.errstate(over="ignore", invalid="ignore")  # refused by name once the variances are known
@@ -135,7 +138,7 @@ class _Scaled:
         return multipliers if self.column_weights is None else multipliers * np.sqrt(self.column_weights[some])
 
 
-def _of_tall(table: _Scaled, product: Floats | None, axes: int, constants: bool) -> Decomposition:
+def _of_tall(table: _Scaled, product: Floats | None, rank: int, axes: int, constants: bool) -> Decomposition:
     def cross_product(coefficients: Floats | None = None) -> Floats:
         def visit(rows: slice, block: Floats) -> Floats:
             block = table.weighted(block, rows)
@@ -146,7 +149,7 @@ def _of_tall(table: _Scaled, product: Floats | None, axes: int, constants: bool)
 
     product = cross_product() if product is None else product
     deviations = np.sqrt(np.diag(product)) if constants else checked_deviations(np.diag(product))
-    multipliers, rank = table.multipliers(deviations, _ALL), min(len(table.columns), len(table.columns[0]) - 1)
+    multipliers = table.multipliers(deviations, _ALL)
     product *= np.outer(multipliers, multipliers)
     values, vectors = _eigenpairs(product, lambda basis: cross_product(basis.T * multipliers), rank, axes, table.tick)
     offsets = (table.means * multipliers) ** 2
@@ -156,7 +159,7 @@ def _of_tall(table: _Scaled, product: Floats | None, axes: int, constants: bool)
     return Decomposition(table.means, deviations, multipliers, values[real], vectors * orientation(vectors))
 
 
-def _of_wide(table: _Scaled, axes: int, constants: bool) -> Decomposition:
+def _of_wide(table: _Scaled, rank: int, axes: int, constants: bool) -> Decomposition:
     variances, multipliers = np.empty((2, len(table.columns)))
 
     def first_visit(some: slice, block: Floats) -> Floats:
@@ -179,9 +182,7 @@ def _of_wide(table: _Scaled, axes: int, constants: bool) -> Decomposition:
 
     product = sum_over_variables(table.columns, table.means, first_visit, table.tick) * table.unit
     deviations = np.sqrt(variances) if constants else checked_deviations(variances)
-    values, vectors = _eigenpairs(
-        product, lambda basis: (images := times(basis)).T @ images, len(product) - 1, axes, table.tick
-    )
+    values, vectors = _eigenpairs(product, lambda basis: (images := times(basis)).T @ images, rank, axes, table.tick)
     real = _real(values, float(np.mean((table.means * multipliers) ** 2)))
     vectors = times(vectors[:, real[: vectors.shape[1]]][:, :axes])
     vectors /= np.maximum(np.linalg.norm(vectors, axis=0), 1e-300)

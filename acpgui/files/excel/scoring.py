@@ -8,10 +8,9 @@ from acpgui.files.excel.sheets import Book
 from acpgui.files.records import Cell
 from acpgui.model.messages import tr
 from acpgui.model.result import Result
-from acpgui.model.vocabulary import Transform
+from acpgui.model.vocabulary import MOST_VARIABLES, Transform
 
 _INPUT_ROWS, _EXAMPLES = 100, 3
-_MOST_VARIABLES = 1000
 _MOST_TRANSFORMED = 150  # a formula holds at most 8,192 characters
 _FUNCTIONS = {Transform.NONE: "", Transform.LOG: "LN", Transform.SQRT: "SQRT"}
 
@@ -24,7 +23,7 @@ def add_scoring(book: Book, result: Result) -> str | None:
     if (
         "score_coefficients" not in result.outputs
         or Transform.RANK in transforms
-        or len(columns) > (_MOST_VARIABLES if plain else _MOST_TRANSFORMED)
+        or len(columns) > (MOST_VARIABLES if plain else _MOST_TRANSFORMED)
     ):
         return None
     coefficients, width = result.outputs["score_coefficients"], len(columns)

@@ -210,9 +210,12 @@ def _layout_notices(grid: Grid, layout: Layout, header_row: int, asked: Reading)
     notices = []
     top = layout.header.start if layout.header else layout.first_data_row
     if top:
-        message: Message = Plural("Row {rows} stands above the table and was skipped.",
-                         "Rows {rows} stand above the table and were skipped.",
-                         top, rows=listing(grid.row_numbers[:top], top))  # fmt: skip
+        message: Message = Plural(
+            "Row {rows} stands above the table and was skipped.",
+            "Rows {rows} stand above the table and were skipped.",
+            top,
+            rows=listing(grid.row_numbers[:top], top),
+        )
         notices.append(Notice(message))
     if len(layout.header) > 1:
         first, last = grid.row_numbers[[layout.header[0], layout.header[-1]]]

@@ -8,11 +8,11 @@ import numpy as np
 from acpgui.files.reading.grid import Grid
 from acpgui.model.dataset import Column, Dataset, folded
 from acpgui.model.errors import InputError
-from acpgui.model.matrices import MOST_VARIABLES, ROUNDING
+from acpgui.model.matrices import ROUNDING
 from acpgui.model.messages import Message, names
 from acpgui.model.notices import Notice
 from acpgui.model.spelling import spell
-from acpgui.model.vocabulary import Kind, Role
+from acpgui.model.vocabulary import MOST_VARIABLES, Kind, Role
 from acpgui.stats.arrays import Floats
 
 _SPARE_LINES = 8  # means, deviations, sizes and notes, beside or under the matrix

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer, Signal
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from acpgui.gui import preferences
@@ -14,6 +14,7 @@ from acpgui.gui.dialogs.prompts import PreviewDialog
 from acpgui.gui.figure_exports import FigureExports
 from acpgui.gui.look import combo_box, fill_combo_box, plain_label
 from acpgui.gui.options_form import OptionsForm
+from acpgui.gui.picture_view import PictureView
 from acpgui.gui.saving import in_export_language
 from acpgui.model.messages import LANGUAGES, Message, current_language, tr
 from acpgui.model.page import PAGE_OPTIONS, PAGE_PRESETS
@@ -24,30 +25,13 @@ from acpgui.views.catalogue import available_figures, wordings
 _Rendered = tuple[QImage, dict[tuple[str, str], str]]  # with the titles that can be reworded
 
 
-class PagePreview(QWidget):
-    resized = Signal()
-    image: QImage | None = None
+class PagePreview(PictureView):
+    margin = 12
 
-    def resizeEvent(self, _event: QResizeEvent) -> None:
-        self.resized.emit()
-
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor("#8A8F96"))
-            if self.image is not None:
-                page = QRectF(0, 0, 0, 0)
-                page.setSize(
-                    QSizeF(self.image.size()).scaled(
-                        QSizeF(self.size()) - QSizeF(24, 24), Qt.AspectRatioMode.KeepAspectRatio
-                    )
-                )
-                page.moveCenter(QRectF(self.rect()).center())
-                painter.fillRect(page, QColor("white"))
-                painter.fillRect(
-                    page, QBrush(QColor("#DDDDDD"), Qt.BrushStyle.DiagCrossPattern)
-                )  # shows through where transparent
-                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                painter.drawImage(page, self.image)
+    def paint_behind(self, painter: QPainter, area: QRectF) -> None:
+        painter.fillRect(self.rect(), QColor("#8A8F96"))
+        painter.fillRect(area, QColor("white"))
+        painter.fillRect(area, QBrush(QColor("#DDDDDD"), Qt.BrushStyle.DiagCrossPattern))  # seen where transparent
 
 
 class FigureExportDialog(PreviewDialog):
@@ -186,15 +170,15 @@ class FigureExportDialog(PreviewDialog):
         width, height = (round(side * page.dpi / MM_PER_INCH) for side in (page.width, page.height))
         is_picture = self._exports.file_format == "png"
         self.remark.setText(tr("{width:,} × {height:,} pixels", width=width, height=height) if is_picture else "")
-        room = (QSizeF(self.preview.size()) - QSizeF(24, 24)) * self.devicePixelRatioF()
+        room = self.preview.room * self.devicePixelRatioF()
         dpi = max(10, MM_PER_INCH * min(room.width() / page.width, room.height() / page.height))
         self._document.jobs.start(
             "page", None, in_export_language(partial(_render, self._exports.sheet_maker(self.key), dpi)), self._show
         )
 
     def _show(self, rendered: _Rendered) -> None:
-        self.preview.image, texts = rendered
-        self.preview.update()
+        image, texts = rendered
+        self.preview.show_image(image)
         if list(texts) != self._worded:
             self._worded = list(texts)
             for line, text in zip(self.wordings, [*texts.values(), None, None], strict=False):

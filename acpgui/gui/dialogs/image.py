@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QHBoxLayout, QSlider, QSpinBox, QVBoxLayout, QWidget
 
 from acpgui.assets import RESOURCES
@@ -13,6 +13,7 @@ from acpgui.gui import preferences
 from acpgui.gui.dialogs.prompts import IMAGE_ENDINGS, PreviewDialog, ask_destination
 from acpgui.gui.jobs import Jobs
 from acpgui.gui.look import plain_label
+from acpgui.gui.picture_view import PictureView
 from acpgui.model.messages import Plural, tr
 from acpgui.stats.arrays import Tick
 from acpgui.stats.compression import Compression, Pixels
@@ -21,24 +22,12 @@ _MOST_DIRECTIONS = 200
 _FIRST_CHOICE = 20
 
 
-class ImageView(QWidget):
-    image: QImage | None = None
-
+class ImageView(PictureView):
     def show_pixels(self, pixels: Pixels) -> None:
         height, width, channels = pixels.shape
         kind = QImage.Format.Format_RGB888 if channels == 3 else QImage.Format.Format_Grayscale8
         pixels = np.ascontiguousarray(pixels)
-        self.image = QImage(pixels.data, width, height, width * channels, kind).copy()
-        self.update()
-
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        if self.image is not None:
-            area = QRectF(0, 0, 0, 0)
-            area.setSize(QSizeF(self.image.size()).scaled(QSizeF(self.size()), Qt.AspectRatioMode.KeepAspectRatio))
-            area.moveCenter(QRectF(self.rect()).center())
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                painter.drawImage(area, self.image)
+        self.show_image(QImage(pixels.data, width, height, width * channels, kind).copy())
 
 
 class ImageDialog(PreviewDialog):

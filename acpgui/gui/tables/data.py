@@ -11,7 +11,7 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyle, QStyleOptionHeader, QWidget
 
-from acpgui.files.records import Cell, data_cell
+from acpgui.files.records import Cell, data_cells
 from acpgui.gui import menus
 from acpgui.gui.document import Document
 from acpgui.gui.look import popup_menu, role_colour, theme, tip
@@ -38,7 +38,7 @@ from acpgui.model.vocabulary import (
 )
 from acpgui.project import edits
 from acpgui.project.project import Project
-from acpgui.stats.arrays import Floats
+from acpgui.stats.arrays import Floats, Integers
 from acpgui.views import palettes
 
 _HORIZONTAL = Qt.Orientation.Horizontal
@@ -141,9 +141,9 @@ class DataModel(LinkedModel):
         self.document.edit(Message("Edit a cell"), change, slow=True)
         return True
 
-    def cells(self) -> Callable[[int, int], Cell]:
+    def cells(self) -> Callable[[Integers, int], list[Cell]]:
         columns = self.project.dataset.columns
-        return lambda record, column: data_cell(columns[column], record)
+        return lambda records, column: data_cells(columns[column], records)
 
     def sort_keys(self, position: int) -> Callable[[], Floats]:
         column = self.project.dataset.columns[position]

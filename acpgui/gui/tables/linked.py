@@ -75,8 +75,8 @@ class LinkedModel(QAbstractTableModel):
     def heading(self, column: int) -> str:
         raise NotImplementedError
 
-    def cells(self) -> Callable[[int, int], Cell]:
-        """Gives the cell of a record and a column, from any thread, as the table is now."""
+    def cells(self) -> Callable[[Integers, int], list[Cell]]:
+        """Gives a column's cells for some records, from any thread, as the table is now."""
         raise NotImplementedError
 
     def sort_keys(self, column: int) -> Callable[[], Floats]:
@@ -119,12 +119,12 @@ class LinkedTable(QTableView):
             highlighted = self._highlighted()
             lines, columns = highlighted if highlighted.size else np.arange(len(model.order)), np.arange(model.width)
         headings: list[Cell] = [model.heading(column) for column in columns] if len(columns) == model.width else []
-        records, cell = model.order[lines], model.cells()
+        records, cells = model.order[lines], model.cells()
 
         def table() -> Iterator[list[Cell]]:
             if headings:
                 yield headings
-            yield from ([cell(record, column) for column in columns.tolist()] for record in records.tolist())
+            yield from map(list, zip(*(cells(records, column) for column in columns.tolist()), strict=True))
 
         copy_lines(self.document, table, len(lines), len(columns))
 

@@ -1,5 +1,6 @@
 """The result tables."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -16,7 +17,7 @@ from acpgui.model.errors import InputError
 from acpgui.model.figure import MUTED
 from acpgui.model.messages import Message, number, tr
 from acpgui.model.result import Table
-from acpgui.stats.arrays import Floats, Tick
+from acpgui.stats.arrays import Floats, Integers, Tick
 
 _MOST_CELLS = 25_000_000
 
@@ -63,16 +64,16 @@ class ResultModel(LinkedModel):
             return tip(self.table.explanation)
         return self.heading(section) if role == ItemRole.DisplayRole else None
 
-    def cells(self) -> Callable[[int, int], Cell]:
+    def cells(self) -> Callable[[Integers, int], list[Cell]]:
         table = self.table
 
-        def cell(record: int, column: int) -> Cell:
+        def cells(records: Integers, column: int) -> list[Cell]:
             assert table is not None
             if not column:
-                return table.index[record]
-            return None if np.isnan(value := float(table.values[record, column - 1])) else value
+                return [table.index[record] for record in records.tolist()]
+            return [None if math.isnan(value) else value for value in table.values[records, column - 1].tolist()]
 
-        return cell
+        return cells
 
     def sort_keys(self, column: int) -> Callable[[], Floats]:
         table = self.table

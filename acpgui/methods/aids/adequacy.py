@@ -1,18 +1,29 @@
 """KMO and Bartlett's test."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
 
-from acpgui.methods.aids.basis import MOST_VARIABLES, VARIABLE, Aid, Basis
+from acpgui.methods.aids.basis import TOO_WIDE, VARIABLE, Aid, Basis
 from acpgui.model.messages import Message, names
 from acpgui.model.notices import Notice
 from acpgui.model.result import Findings, Table
+from acpgui.model.vocabulary import MOST_VARIABLES
 from acpgui.stats.adequacy import bartlett, kmo, redundant_variables
+from acpgui.stats.arrays import Floats
 
 _VERDICTS = ((0.5, Message("poor")), (0.7, Message("mediocre")), (0.8, Message("fair")), (np.inf, Message("good")))
 _KEYS = ("kmo", "bartlett_chi2", "bartlett_df", "bartlett_p")
+_TOO_FEW_ROWS = Message("there are at least as many variables as rows")
+
+
+def redundancy(titles: Sequence[str], correlations: Floats, size: float) -> Message | None:
+    """Why the correlations cannot be inverted, if they cannot."""
+    if not (redundant := redundant_variables(correlations)):
+        return None
+    tied = Message("{columns} are tied by an exact linear relation", columns=names(titles[at] for at in redundant))
+    return _TOO_FEW_ROWS if size <= len(correlations) else tied
 
 
 def adequacy(basis: Basis, commented: bool = True) -> Aid:
@@ -22,18 +33,13 @@ def adequacy(basis: Basis, commented: bool = True) -> Aid:
     @cache
     def obstacle() -> Message | None:
         if basis.width >= rows:
-            return Message("there are at least as many variables as rows")
+            return _TOO_FEW_ROWS
         if basis.width > MOST_VARIABLES:
-            return Message("there are over 1,000 variables")
+            return TOO_WIDE
         correlations, size = basis.evidence
         if basis.table.sample.filled and (size <= basis.width or np.linalg.eigvalsh(correlations)[0] < -1e-10):
             return Message("the gaps leave too few complete pairs of values to give consistent correlations")
-        if redundant := redundant_variables(correlations):
-            return Message(
-                "{columns} are tied by an exact linear relation",
-                columns=names(basis.table.titles[at] for at in redundant),
-            )
-        return None
+        return redundancy(basis.table.titles, correlations, size)
 
     def findings() -> Findings:
         if (why := obstacle()) is not None:

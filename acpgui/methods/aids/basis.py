@@ -22,7 +22,6 @@ WHOLE, P_VALUE, GENERAL = ".0f", ".2e", ".5g"
 ROW, VARIABLE, AXIS = Message("Individual"), Message("Variable"), Message("Axis")
 SLOW = Message("they are long to compute or to write; the option “Export slow tables too” adds them")
 TOO_WIDE = Message("there are over 1,000 variables")
-MOST_VARIABLES = 1000
 
 # For some of the dataset's rows, each variable's (m, p) part in their T² and in their Q.
 Shares = Callable[[Integers], tuple[Floats, Floats]]

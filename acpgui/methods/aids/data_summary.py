@@ -6,7 +6,6 @@ import numpy as np
 
 from acpgui.methods.aids.basis import (
     GENERAL,
-    MOST_VARIABLES,
     TOO_WIDE,
     VARIABLE,
     WHOLE,
@@ -17,6 +16,7 @@ from acpgui.methods.aids.basis import (
 )
 from acpgui.model.messages import Message
 from acpgui.model.result import Table
+from acpgui.model.vocabulary import MOST_VARIABLES
 from acpgui.stats.arrays import Floats
 from acpgui.stats.association import correlation_matrix
 from acpgui.stats.decomposition import weighted_means

@@ -8,7 +8,6 @@ import numpy as np
 from acpgui.methods.active_table import ActiveTable
 from acpgui.methods.aids.basis import (
     GENERAL,
-    MOST_VARIABLES,
     P_VALUE,
     ROW,
     TOO_WIDE,
@@ -25,6 +24,7 @@ from acpgui.model.messages import Message, Plural, names
 from acpgui.model.notices import Notice, Reanalyse, Remedy
 from acpgui.model.progress import checkpoint
 from acpgui.model.result import Findings, Table
+from acpgui.model.vocabulary import MOST_VARIABLES
 from acpgui.stats.arrays import Floats
 from acpgui.stats.latent import LatentModel, closed_forms, maximise
 from acpgui.stats.significance import chi2_p

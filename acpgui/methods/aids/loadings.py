@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from acpgui.methods.aids.basis import MOST_VARIABLES, VARIABLE, WHOLE, Aid, Basis
+from acpgui.methods.aids.basis import VARIABLE, WHOLE, Aid, Basis
 from acpgui.model.lazy import LazyNames
 from acpgui.model.messages import Message, Plural, names
 from acpgui.model.result import Findings, Table
-from acpgui.model.vocabulary import SALIENT
+from acpgui.model.vocabulary import MOST_VARIABLES, SALIENT
 from acpgui.stats.adequacy import pairwise_correlations
 from acpgui.stats.arrays import Floats, Integers
 from acpgui.stats.factors import cronbach_alpha

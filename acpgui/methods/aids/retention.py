@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from acpgui.methods.aids.basis import AXIS, MOST_VARIABLES, WHOLE, Aid, Basis, Lines, listed_table
+from acpgui.methods.aids.basis import AXIS, WHOLE, Aid, Basis, Lines, listed_table
 from acpgui.model.messages import Message
 from acpgui.model.notices import Notice
 from acpgui.model.progress import checkpoint
 from acpgui.model.result import Findings, Table
-from acpgui.model.vocabulary import RULE_TITLES, Rule
+from acpgui.model.vocabulary import MOST_VARIABLES, RULE_TITLES, Rule
 from acpgui.stats.arrays import Floats
 from acpgui.stats.retention import broken_stick, chance_eigenvalues, elbow, leading_run
 

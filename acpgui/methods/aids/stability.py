@@ -5,10 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from acpgui.methods.aids.basis import AXIS, MOST_VARIABLES, VARIABLE, WHOLE, Aid, Basis, Lines, listed_table
+from acpgui.methods.aids.basis import AXIS, VARIABLE, WHOLE, Aid, Basis, Lines, listed_table
 from acpgui.model.messages import Message, listing
 from acpgui.model.notices import Notice
 from acpgui.model.progress import checkpoint
+from acpgui.model.vocabulary import MOST_VARIABLES
 from acpgui.stats.arrays import Floats
 from acpgui.stats.association import correlations_with_axes
 from acpgui.stats.decomposition import Decomposition, ScaleError, decompose
