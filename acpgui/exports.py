@@ -8,7 +8,7 @@ from acpgui.files.atomic import replacing
 from acpgui.files.reports import report_docx, report_html
 from acpgui.model.errors import InputError
 from acpgui.model.figure import Figure
-from acpgui.model.messages import Message
+from acpgui.model.messages import Message, tr
 from acpgui.model.page import Page
 from acpgui.model.progress import stage
 from acpgui.model.report import REPORT_FORMATS, Illustration
@@ -20,6 +20,7 @@ from acpgui.plot.paper import html_as_pdf
 from acpgui.plot.viewport import View
 from acpgui.stats.arrays import Mask, Tick, no_tick
 from acpgui.stats.threads import in_threads
+from acpgui.views.axis_names import named
 from acpgui.views.catalogue import MAIN_FIGURES, build_figure, exported_figures
 from acpgui.views.commentary import commentary
 from acpgui.views.report import report_blocks
@@ -34,7 +35,7 @@ _WORKBOOK_FIGURES = (
     "residuals",
     "dendrogram",
 )
-_REPORT_PAGE = Page(170, 116, 220, 8)
+_REPORT_PAGE = Page(170, 106, 220, 8)
 _WORKBOOK_PAGE = Page(200, 150, 200, 9)
 
 
@@ -89,7 +90,7 @@ def export_workbook(
 
     pictures = in_threads(picture, (key for key in exported_figures(result) if key in _WORKBOOK_FIGURES))
     sections = [(section.title, section.sentences) for section in commentary(result, style)]
-    write_workbook(path, result, pictures, sections, stage(tick, 0.1, 1))
+    write_workbook(path, named(result, style), pictures, sections, stage(tick, 0.1, 1))
 
 
 def export_report(
@@ -100,10 +101,14 @@ def export_report(
     if ending not in REPORT_FORMATS:
         raise InputError(Message("A report's name must end in one of {endings}.", endings=", ".join(REPORT_FORMATS)))
 
+    numbers = count(1)
+
     def illustrate(key: str) -> Illustration:
         tick(0.5)
         sheet = figure_sheet(build_figure(key, result, style), style, _REPORT_PAGE, selection)
-        return Illustration(sheet.drawing.title, sheet.encoded("png"), sheet.page.width, sheet.page.height)
+        caption = tr("Figure {number}. {title}", number=next(numbers), title=sheet.drawing.title)
+        sheet.drawing.title = ""
+        return Illustration(caption, sheet.encoded("png"), sheet.page.width, sheet.page.height)
 
     blocks = list(report_blocks(result, style, illustrate, selection))
     if ending == ".docx":

@@ -52,7 +52,7 @@ PEERS = {"workbook.xlsx": to_excel, "scores.csv": to_csv}
 
 def read_back(path: Path) -> pd.DataFrame | None:
     if path.suffix == ".xlsx":
-        return pd.read_excel(path, "Individuals coordinates", engine="calamine")
+        return pd.read_excel(path, "Individuals, coordinates", engine="calamine")
     if storage.is_project(path):
         return acpgui.replay(path).tables["row_coordinates"]
     return pd.read_csv(path) if path.suffix == ".csv" else None

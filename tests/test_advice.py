@@ -20,7 +20,7 @@ def test_the_commentary_says_when_most_rules_keep_more_than_parallel_analysis():
     turn = np.linalg.qr(np.column_stack([np.ones(6), [1, 1, 1, -1, -1, -1], draws[:6, :4]]))[0]
     table = pd.DataFrame(whitened * np.sqrt([4.1, 1.7, 0.05, 0.05, 0.05, 0.05]) @ turn.T).add_prefix("v")
     words = acpgui.commentary(acpgui.analyse(table))
-    assert "Keep 1 axis" in words and "most rules keep 2," in words and "with caution" not in words
+    assert "Keep 1 to 2 axes" in words and "with caution" not in words
     assert "strict" not in acpgui.commentary(acpgui.analyse(table, "kpca"))
 
 

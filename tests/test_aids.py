@@ -85,7 +85,9 @@ def test_kmo_and_bartlett_as_psych_gives_them(textbook):
 def test_a_statistic_that_cannot_be_computed_says_why_and_spares_the_rest(table, cause):
     result = acpgui.analyse(table, clusters=2)
     assert np.isnan(result.values["kmo"]) and cause in " ".join(result.notes)
-    assert all(frame.shape[1] for frame in result.tables.values()) and "This plane shows" in acpgui.commentary(result)
+    assert all(
+        frame.shape[1] for frame in result.tables.values()
+    ) and "This plane (Dim 1, Dim 2) shows" in acpgui.commentary(result)
 
 
 def test_imputation_as_missmda_does_it():

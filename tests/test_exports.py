@@ -45,8 +45,8 @@ def test_the_workbook_holds_every_table_exactly(tmp_path):
         rows = [row for row in sheet.iter_rows(min_row=2, values_only=True) if row[0] != "CLAY" or row[-1] is not None]
         assert [row[0] for row in rows] == list(frame.index) and sheet.freeze_panes == "B2"
         assert_array_equal(np.array([row[-frame.shape[1] :] for row in rows], dtype=float).reshape(frame.shape), frame)
-    assert [cell.number_format for cell in book["Individuals coordinates"][2]][1:3] == ["General", "0.000"]
-    assert [cell.value for cell in book["Individuals coordinates"][3]] == ["CLAY", 3, *[None] * 5]
+    assert [cell.number_format for cell in book["Individuals, coordinates"][2]][1:3] == ["General", "0.000"]
+    assert [cell.value for cell in book["Individuals, coordinates"][3]] == ["CLAY", 3, *[None] * 5]
 
 
 def test_users_text_stays_text(tmp_path, cli):
@@ -54,7 +54,7 @@ def test_users_text_stays_text(tmp_path, cli):
     table.to_csv(tmp_path / "in.csv")
     assert cli("pca", tmp_path / "in.csv", "--xlsx", tmp_path / "out.xlsx", "--csv", tmp_path)[0] == 0
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    assert [cell.value for cell in book["Individuals cos²"]["A"][1:]] == HOSTILE
+    assert [cell.value for cell in book["Individuals, cos²"]["A"][1:]] == HOSTILE
     formulas = [
         (sheet.title, cell.value[:4]) for sheet in book for row in sheet for cell in row if cell.data_type in "fe"
     ]
@@ -84,7 +84,9 @@ def test_a_table_longer_than_a_sheet_continues(tmp_path, iris, monkeypatch):
     monkeypatch.setattr(sheets, "MOST_ROWS", 101)
     exports.export_workbook(tmp_path / "out.xlsx", acpgui.analyse(iris), Style())
     book = pd.read_excel(tmp_path / "out.xlsx", sheet_name=None, engine="openpyxl")
-    assert [*book["Individuals cos²"]["Individual"], *book["Individuals cos² (2)"]["Individual"]] == list(iris["name"])
+    assert [*book["Individuals, cos²"]["Individual"], *book["Individuals, cos² (2)"]["Individual"]] == list(
+        iris["name"]
+    )
     assert "Continued" in book["Summary"].to_string()
 
 
@@ -145,7 +147,10 @@ def test_a_report_keeps_users_text(ending, tmp_path, cli):
         page = lxml.html.parse(path).getroot()
         texts, pictures = list(page.itertext()), sum(image.get("src").startswith("data:") for image in page.iter("img"))
     text = " ".join(" ".join(texts).split())
-    assert all(words in text for words in (*HOSTILE, "a<b", "This plane shows", "Eigenvalues")) and pictures == 6
+    assert (
+        all(words in text for words in (*HOSTILE, "a<b", "This plane (Dim 1, Dim 2) shows", "Eigenvalues"))
+        and pictures == 6
+    )
 
 
 def test_a_report_needs_a_known_extension(tmp_path, cli):

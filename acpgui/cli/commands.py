@@ -16,6 +16,7 @@ from acpgui.model.result import Result
 from acpgui.model.source import READING_OPTIONS
 from acpgui.model.style import STYLE_OPTIONS, Style
 from acpgui.project import storage
+from acpgui.views.axis_names import named
 from acpgui.views.encoding import check_style
 
 
@@ -55,11 +56,11 @@ def _export(result: Result, style: Style, flags: argparse.Namespace) -> None:
     if flags.scored:
         from acpgui.files.excel import write_scored_data
 
-        write_scored_data(flags.scored, result)
+        write_scored_data(flags.scored, named(result, style))
     if flags.csv:
         from acpgui.files.text_tables import write_all_csv
 
-        write_all_csv(flags.csv, result)
+        write_all_csv(flags.csv, named(result, style))
     if not (flags.xlsx or flags.figures or flags.report):
         return
     try:

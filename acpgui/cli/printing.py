@@ -4,6 +4,7 @@ import json
 import math
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -59,9 +60,8 @@ def print_result(result: Result) -> None:
     key, table = next(iter(result.outputs.items()))
     most = _SUMMARY_AXES if key == "eigenvalues" else _SUMMARY_COLUMNS
     lines = [[str(table.index_title), *map(str, table.columns)]]
-    for name, line in zip(table.index, table.values[:most].tolist(), strict=False):
-        cells = ("" if math.isnan(value) else number(value, table.number_format(at)) for at, value in enumerate(line))
-        lines.append([name, *cells])
+    for line, name in enumerate(islice(table.index, most)):
+        lines.append([name, *(table.text(line, column) for column in range(len(table.columns)))])
     _print_aligned(lines, text_columns=1)
     _print_notes(result.notes)
 

@@ -15,7 +15,7 @@ _STYLE = (
     "body{font-family:Arial,Helvetica,'Liberation Sans',sans-serif;color:#1F2328;background:#fff}"
     f"h1,h2,h3{{color:#{_BLUE}}}h2{{margin-top:22px}}h3{{margin-bottom:4px}}p{{margin:4px 0}}.aside{{color:#{_GREY}}}"
     "table{border-collapse:collapse}td,th{padding:2px 8px;vertical-align:top;border-bottom:1px solid #D8DCE0}"
-    f"th{{background:#EAF1F7}}.faint{{color:#{_FAINT}}}"
+    f"th{{background:#EAF1F7}}.faint{{color:#{_FAINT}}}.caption{{margin-bottom:14px}}"
 )
 
 
@@ -37,7 +37,8 @@ def _html(block: Block, paged: bool) -> str:
         case Illustration():
             size = f'width="{block.width * 96 / 25.4:.0f}" height="{block.height * 96 / 25.4:.0f}"'
             source = "data:image/png;base64," + base64.b64encode(block.png).decode()
-            return f'<p><img alt="{escape(block.title)}" {size} src="{source}"></p>'
+            picture = f'<img alt="{escape(block.title)}" {size} src="{source}">'
+            return f'<p>{picture}</p><p class="aside caption">{escape(block.title)}</p>'
         case Grid():
 
             def row(texts: list[str], tag: str, line: int) -> str:
@@ -56,12 +57,17 @@ def report_docx(blocks: Sequence[Block]) -> bytes:
     import docx
     from docx.enum.text import WD_ALIGN_PARAGRAPH
     from docx.oxml import OxmlElement
+    from docx.oxml.ns import qn
     from docx.shared import Mm, Pt, RGBColor
 
     document, content = docx.Document(), io.BytesIO()
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(20)
+    footer, page_number = page.footer.paragraphs[0], OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"})
+    page_number.append(footer.add_run("1")._r)
+    footer._p.append(page_number)
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
     document.core_properties.author, document.core_properties.comments = "acpgui", ""
     document.styles["Normal"].font.name, document.styles["Normal"].font.size = "Arial", Pt(9)
     document.styles["Normal"].paragraph_format.space_after = Pt(4)
@@ -78,6 +84,8 @@ def report_docx(blocks: Sequence[Block]) -> bytes:
                     run.font.color.rgb, paragraph.paragraph_format.keep_with_next = RGBColor.from_string(_GREY), True
             case Illustration():
                 document.add_picture(io.BytesIO(block.png), Mm(block.width))
+                document.paragraphs[-1].paragraph_format.keep_with_next = True
+                document.add_paragraph(writable(block.title), "Caption")
             case Grid():
                 lines = [block.header, *block.lines] if block.header else block.lines
                 table = document.add_table(

@@ -18,12 +18,14 @@ from acpgui.model.errors import InputError
 from acpgui.model.figure import Figure
 from acpgui.model.messages import Message
 from acpgui.model.result import Findings, Result
+from acpgui.model.style import Style
 from acpgui.project import studies
 from acpgui.project.history import History
 from acpgui.project.home import Home
 from acpgui.project.project import Project
 from acpgui.project.storage import Saved
 from acpgui.stats.arrays import Mask
+from acpgui.views.axis_names import named
 from acpgui.views.catalogue import build_figure
 
 DRAWING = "drawing"  # what the lanes of figures start with
@@ -44,6 +46,7 @@ class Document(QObject):
     selectionChanged = Signal(object)  # the widget that made the selection
     savedChanged = Signal()
     columnWanted = Signal(int)
+    commentaryWanted = Signal()
     problem = Signal(object)  # a Message
     informed = Signal(object)  # a Message
 
@@ -63,6 +66,7 @@ class Document(QObject):
         self._panels = PanelChoices()
         self.selection: Mask = np.zeros(0, dtype=bool)
         self._fitted: Result | None = None  # before any axis is flipped
+        self._named: tuple[object, object, Result | None] = None, None, None
         self._interim = False  # the result is a glimpse of a training
         self.learned: dict[str, Learned] = {}
         self._recent: deque[Result] = deque(maxlen=_REMEMBERED_RESULTS)
@@ -102,6 +106,14 @@ class Document(QObject):
     @property
     def title(self) -> str:
         return self.path.name if self.path else self.project.dataset.source.name
+
+    @property
+    def named_result(self) -> Result | None:
+        """With the user's names for the axes in its tables."""
+        style = self.project.style if self.result else Style()
+        if self._named[0] is not self.result or self._named[1] is not style.axis_names:
+            self._named = self.result, style.axis_names, self.result and named(self.result, style)
+        return self._named[2]
 
     @property
     def shown_figures(self) -> Sequence[str]:

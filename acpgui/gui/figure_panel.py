@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
@@ -15,10 +16,12 @@ from acpgui.gui.panel import Panel
 from acpgui.methods.options import MOST_CLUSTERS
 from acpgui.model.figure import Bars, Figure, Points, Subject
 from acpgui.model.messages import Message, Plural, tr
+from acpgui.model.result import Result
 from acpgui.model.style import LabelKey
 from acpgui.model.vocabulary import RowRole
 from acpgui.plot.drawing import Drawing
 from acpgui.plot.picking import Target
+from acpgui.plot.viewport import View
 from acpgui.project import edits
 from acpgui.project.project import Project
 from acpgui.stats.arrays import Integers
@@ -34,7 +37,9 @@ class FigurePanel(Panel):
     def __init__(self, document: Document, slot: int) -> None:
         super().__init__()
         self._document, self._slot = document, slot
-        self._framing: object = None
+        # The zoom of each figure and plane, for as long as its result lasts.
+        self._zooms = WeakKeyDictionary[Result, dict[object, View | None]]()
+        self._framing: tuple[dict[object, View | None], object] = {}, None
         self.view = FigureView(document.jobs)
         self.chooser = combo_box(tr("Figure"))
         self.chooser.setMinimumWidth(8 * self.fontMetrics().height())  # it may shrink with a narrow panel
@@ -127,15 +132,15 @@ class FigurePanel(Panel):
         self.exclude_button.setVisible(flagged > 0)
         self._home.setVisible(figure is not None and figure.zoomable)
         self.export_button.setEnabled(document.is_current and figure is not None)
-        if figure is None:
+        zooms, framing = self._framing
+        zooms[framing] = self.view.view
+        if figure is None or document.result is None:
+            self._framing = {}, None
             self.view.show_drawing(None, message=tr("No result.") if document.failure else tr("Computing…"))
             return
-        framing = self.key, figure.plane, document.result
+        zooms, framing = self._framing = self._zooms.setdefault(document.result, {}), (self.key, figure.plane)
         pins = document.project.style.pins(figure.key, figure.plane)
-        self.view.show_drawing(
-            Drawing(figure, document.selection, pins, titled=False), keep_view=framing == self._framing
-        )
-        self._framing = framing
+        self.view.show_drawing(Drawing(figure, document.selection, pins, titled=False), zooms.get(framing))
 
     def _clicked(self, target: Target | None, modifiers: Qt.KeyboardModifier) -> None:
         document = self._document
@@ -190,7 +195,7 @@ class FigurePanel(Panel):
         elif self._shows_rows(Points, Bars) and document.selection.any():
             menus.add_row_entries(menu, document)
         menu.addSeparator()
-        if figure.plane[0] != figure.plane[1]:
+        if figure.plane[0] != figure.plane[1] or (document.result and document.result.has_factors):
             menus.add_axis_entries(menu, document)
         if document.project.style.pins(figure.key, figure.plane):
             add_entry(

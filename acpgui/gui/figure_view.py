@@ -29,6 +29,7 @@ from acpgui.plot.viewport import View
 from acpgui.views import palettes
 
 _SETTLING_MS = 140
+_JUMP = 150  # pixels
 _DEEPEST_ZOOM = 1e-5
 _WIDEST_ZOOM = 20.0
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
@@ -85,9 +86,9 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     def _cuts(self) -> bool:
         return self.drawing is not None and self.drawing.figure.cut_heights is not None
 
-    def show_drawing(self, drawing: Drawing | None, keep_view: bool = False, message: str = "") -> None:
+    def show_drawing(self, drawing: Drawing | None, view: View | None = None, message: str = "") -> None:
         self.drawing, self.message, self.figure_layout = drawing, message, None
-        self.view = self.view if keep_view else None
+        self.view = view
         self._picture = None if drawing is None else self._picture
         self._settle()
 
@@ -205,8 +206,18 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if self.drawing is not None:
-            self._settle() if self.figure_layout is None else self._start_moving()
+        if self.drawing is None or event is None:
+            return
+        if self.figure_layout is None:
+            self._settle()
+        else:
+            self._start_moving()
+            change = event.size() - event.oldSize()
+            self._moving = abs(change.width()) + abs(change.height()) < _JUMP  # or the labels' places are no guide
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """Qt would hide the tooltip a second after the pointer stops, having none of its own to show."""
+        return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and self.drawing is not None:

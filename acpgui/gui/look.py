@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QAction, QActionGroup, QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QMenu, QScrollArea, QToolButton, QWidget
 
@@ -134,12 +134,21 @@ def popup_menu(parent: QWidget) -> QMenu:
 
 
 def add_entry(
-    menu: QMenu, title: Text, action: Callable[[], object], checked: bool | None = None, explanation: Text = ""
+    menu: QMenu,
+    title: Text,
+    action: Callable[[], object],
+    checked: bool | None = None,
+    explanation: Text = "",
+    alone: bool = False,
 ) -> None:
+    """Entries that can be checked exclude one another, unless they stand `alone`."""
     entry = menu.addAction(menu_text(title))
     if checked is not None:
         entry.setCheckable(True)
         entry.setChecked(checked)
+        if not alone:
+            groups = menu.findChildren(QActionGroup, options=Qt.FindChildOption.FindDirectChildrenOnly)
+            (groups[0] if groups else QActionGroup(menu)).addAction(entry)
     if explanation:
         entry.setToolTip(tip(explanation))
     entry.triggered.connect(lambda: action())

@@ -116,8 +116,9 @@ def _exports(window: "MainWindow") -> list[Entry]:
     saving = window.saving
 
     def tables(menu: QMenu) -> None:
-        assert window.document.result is not None
-        for key, table in window.document.result.outputs.items():
+        result = window.document.named_result
+        assert result is not None
+        for key, table in result.outputs.items():
             if table.exported:
                 add_entry(menu, table.title, partial(saving.table, key, table), explanation=table.explanation)
 
@@ -221,6 +222,6 @@ def _view(window: "MainWindow") -> list[Entry]:
         ),
         Command("layout", tr("&Reset the layout"), lambda: window.workspace.reset_layout()),
         None,
-        _preference(tr("&Theme"), "theme", tr("That of the system"), THEMES, apply_theme),
-        _preference(tr("&Language"), "language", tr("That of the system"), LANGUAGES, window.switch_language),
+        _preference(tr("&Theme"), "theme", tr("System"), THEMES, apply_theme),
+        _preference(tr("&Language"), "language", tr("System"), LANGUAGES, window.switch_language),
     ]

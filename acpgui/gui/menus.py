@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QMenu, QWidget
 
 from acpgui.gui.clipboard import copy_data_rows
+from acpgui.gui.dialogs.naming import NamingDialog
 from acpgui.gui.dialogs.prompts import ask_text
 from acpgui.gui.dialogs.recoding import MissingValuesDialog
 from acpgui.gui.document import Document
@@ -16,6 +17,10 @@ from acpgui.model.dataset import plain_number
 from acpgui.model.messages import Message, tr
 from acpgui.model.vocabulary import KIND_TITLES, ROLE_EXPLANATIONS, ROLE_TITLES, TRANSFORM_TITLES, Kind, Role, RowRole
 from acpgui.project import edits
+from acpgui.views.axis_names import full_name, own_names
+from acpgui.views.plane import Plane
+
+_MOST_FLIPS = 12
 
 
 def set_option(document: Document, name: str, value: Any) -> None:
@@ -124,21 +129,12 @@ def add_row_entries(menu: QMenu, document: Document) -> None:
 
 
 def add_axis_entries(menu: QMenu, document: Document) -> None:
-    if document.result is None or not document.result.signed:
+    result, window, style = document.result, _window(menu), document.project.style
+    if result is None or not result.signed:
         return
-    titles = document.result.axis_names
-    window, style = _window(menu), document.project.style
-
-    def name(axis: int, text: str) -> None:
-        document.restyle(Message("Name an axis"), axis_names={**document.project.style.axis_names, axis: text.strip()})
-
-    axes = [axis for axis in style.plane(document.result.axes) if axis < document.result.axes]
-    for axis in axes:
+    names = own_names(result, style)
+    for axis in range(min(result.axes, _MOST_FLIPS)) if result.has_factors else Plane.chosen(result, style).real_axes:
         flip = partial(document.restyle, Message("Flip an axis"), flipped=style.flipped ^ {axis})
-        add_entry(menu, tr("Flip {axis}", axis=titles[axis]), flip, axis in style.flipped)
-    for axis in axes:
-        question = tr("What {axis} stands for:", axis=titles[axis])
-        ask = partial(
-            ask_text, window, tr("Name an axis"), question, style.axis_names.get(axis, ""), partial(name, axis)
-        )
-        add_entry(menu, tr("Name {axis}…", axis=titles[axis]), ask)
+        add_entry(menu, tr("Flip {axis}", axis=full_name(result, names, axis)), flip, axis in style.flipped, alone=True)
+    title = tr("Name the factors…") if result.has_factors else tr("Name the axes…")
+    add_entry(menu, title, lambda: NamingDialog(window, document, result).open())

@@ -159,6 +159,7 @@ class Opening:
         elif isinstance(remedy.change, Show):
             self._document.show_figure(1, remedy.change.figure)  # beside the map
             self._document.select(np.isin(np.arange(len(self._document.selection)), remedy.change.rows))
+            self._document.commentaryWanted.emit()
         else:
             self._document.edit(remedy.title, partial(edits.apply_remedy, change=remedy.change), slow=True)
 

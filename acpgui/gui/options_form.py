@@ -14,6 +14,20 @@ from acpgui.model.options import Option, Settings
 from acpgui.project.edits import typed_number
 
 
+class _Counter(QSpinBox):
+    automatic: int | None = None  # what the data gave, from which the arrows then count
+
+    def stepBy(self, steps: int) -> None:
+        if self.value() == self.minimum() and self.automatic is not None:
+            self.setValue(max(self.automatic + steps, self.minimum() + 1))
+        else:
+            super().stepBy(steps)
+
+    def stepEnabled(self) -> QSpinBox.StepEnabledFlag:
+        flags = super().stepEnabled()
+        return flags if self.automatic is None else flags | QSpinBox.StepEnabledFlag.StepDownEnabled
+
+
 class OptionsForm(QWidget):
     """Shows the settings it is given and reports the user's changes; it keeps none itself."""
 
@@ -68,7 +82,8 @@ class OptionsForm(QWidget):
                     fill_combo_box(field, [*[(None, automatic)] * optional, *entries.items()], value)
                 elif isinstance(field, QCheckBox):
                     field.setChecked(value)
-                elif isinstance(field, QSpinBox):
+                elif isinstance(field, _Counter):
+                    field.automatic = found if value is None and isinstance(found, int) else None
                     field.setSpecialValueText(automatic if option.default is None else "")
                     field.setValue(field.minimum() if value is None else value)
                 elif isinstance(field, QLineEdit) and not field.isModified():
@@ -85,7 +100,7 @@ class OptionsForm(QWidget):
             check.toggled.connect(lambda on: self.changed.emit(option.name, on))
             return check
         if option.type is int:
-            spin, low = QSpinBox(), int(option.bounds[0])
+            spin, low = _Counter(), int(option.bounds[0])
             spin.setRange(low - (option.default is None), int(min(option.bounds[1], 2**31 - 1)))
             spin.setKeyboardTracking(False)
             spin.valueChanged.connect(lambda value: self.changed.emit(option.name, value if value >= low else None))

@@ -93,7 +93,7 @@ class Saving:
         )
 
     def scored_data(self) -> None:
-        result = self.document.result
+        result = self.document.named_result
         assert result is not None
 
         def work(path: Path, tick: Tick) -> None:

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QPoint, QRect, QSignalBlocker
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QTabBar
 
 from acpgui.gui.dialogs.prompts import ask_text
 from acpgui.gui.document import Document
-from acpgui.gui.look import add_entry, menu_text, popup_menu
+from acpgui.gui.look import add_entry, menu_text, popup_menu, tool_button
 from acpgui.model.messages import Message, tr
 from acpgui.project import studies
 
@@ -19,7 +19,11 @@ class StudyTabs(QTabBar):
         self._document = document
         self.setAccessibleName(tr("Analyses"))
         self.setExpanding(False)
+        self.setTabsClosable(True)
+        self.add_button = tool_button("add", tr("New analysis"), self.add)
+        self.add_button.setParent(self)
         self.hide()
+        self.tabCloseRequested.connect(self._close)
         self.currentChanged.connect(document.show_study)
         self.tabBarDoubleClicked.connect(lambda rank: self.rename() if rank >= 0 else self.add())
         document.projectChanged.connect(self._refresh)
@@ -32,6 +36,16 @@ class StudyTabs(QTabBar):
 
     def remove(self) -> None:
         self._document.edit(Message("Delete the analysis"), studies.remove)
+
+    def _close(self, rank: int) -> None:
+        self.setCurrentIndex(rank)
+        self.remove()
+
+    def tabLayoutChange(self) -> None:
+        super().tabLayoutChange()
+        if self.count():
+            last, size = self.tabRect(self.count() - 1), self.add_button.sizeHint()
+            self.add_button.setGeometry(QRect(QPoint(last.right() + 4, last.center().y() - size.height() // 2), size))
 
     def rename(self) -> None:
         def named(name: str) -> None:

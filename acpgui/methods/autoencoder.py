@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from acpgui.methods.active_table import ActiveTable
-from acpgui.methods.aids.basis import GENERAL, Aid, Basis, listed_table
+from acpgui.methods.aids.basis import Aid, Basis, listed_table
 from acpgui.methods.aids.clusters import clusters
 from acpgui.methods.aids.data_summary import data_summary
 from acpgui.methods.aids.profiles import axis_descriptions
@@ -23,7 +23,7 @@ from acpgui.model.messages import Message, Plural, quoted
 from acpgui.model.notices import Notice, Reanalyse, Remedy
 from acpgui.model.options import Option, Settings
 from acpgui.model.progress import stage
-from acpgui.model.result import Findings
+from acpgui.model.result import FLAG, GENERAL, Findings
 from acpgui.stats.arrays import Columns, Floats
 from acpgui.stats.decomposition import decompose
 from acpgui.stats.network import Design, Network
@@ -260,13 +260,13 @@ def _history(basis: Basis, learned: Learned, linear_error: float) -> Aid:
     history, best = learned["history"], int(learned["best"][0])
     table = listed_table(
         Message("Training"),
-        Message("The loss at each check, on the training rows and on the validation rows; 1 marks the weights kept."),
+        Message("The loss at each check, on the training rows and on the validation rows, and which weights are kept."),
         Message("Check"),
         [
             (Message("epoch"), ".1f"),
             (Message("training"), GENERAL),
             (Message("validation"), GENERAL),
-            (Message("kept"), ".0f"),
+            (Message("kept"), FLAG),
         ],
         lambda: (range(len(history)), np.column_stack([history, np.arange(len(history)) == best])),
     )

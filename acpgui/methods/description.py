@@ -50,6 +50,7 @@ def describe(
     weights = [dataset.columns[position].name for position in analysis.columns(Role.WEIGHT)]
     equal = sample.weights.size and sample.weights.min() == sample.weights.max()
     idle = ["thorough"] if dataset.gappy else ["thorough", "missing", "impute_axes"]
+    idle += [] if settings.get("clusters") else ["clusters"]
     lines: list[tuple[Message, Text]] = [
         (Message("Method"), method.variant(settings).title),
         (Message("Data"), dataset.source.name),

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from acpgui.methods.active_table import ActiveTable
-from acpgui.methods.aids.basis import GENERAL, P_VALUE, ROW, VARIABLE, WHOLE, Aid, Basis, listed_table
+from acpgui.methods.aids.basis import P_VALUE, ROW, VARIABLE, WHOLE, Aid, Basis, listed_table
 from acpgui.methods.aids.data_summary import data_summary
 from acpgui.methods.gaps import complete_table
 from acpgui.methods.method import Family, Fit, Method, Placed, Variant, Watch
@@ -22,7 +22,7 @@ from acpgui.model.messages import Message, Plural, names, quoted
 from acpgui.model.notices import Notice, Reanalyse, Remedy
 from acpgui.model.options import Option, Settings
 from acpgui.model.progress import checkpoint
-from acpgui.model.result import Findings, Table
+from acpgui.model.result import GENERAL, Findings, Table
 from acpgui.model.vocabulary import MOST_VARIABLES, Role, RowRole
 from acpgui.stats.arrays import Columns, Floats, Integers, Tick, ratio
 from acpgui.stats.decomposition import checked_deviations

@@ -22,6 +22,7 @@ _CORRELATION = Message("How closely each variable follows each axis, from −1 t
 _STRUCTURE = Message(
     "The correlation of each variable with each factor. It differs from its loading when factors correlate."
 )
+_SCORES = Message("The estimate of each factor for each individual.")
 _PLACE = Message("The centre of the active individuals of each category; in an MCA, over the root of the eigenvalue.")
 _V_TEST = Message("How far a category stands from the centre, in standard errors; beyond ±2, chance is unlikely.")
 _POSITION = Message("The position of each individual on each axis.")
@@ -106,9 +107,11 @@ def shared_tables(basis: Basis) -> dict[str, Table]:
     for key in _FULL_TITLES.keys() & tables.keys():
         tables[key] = replace(tables[key], full_title=_FULL_TITLES[key])
     if "loadings" in tables and "column_coordinates" not in tables:
-        tables["column_correlations"] = replace(
-            tables["column_correlations"], title=Message("Structure"), explanation=_STRUCTURE
-        )
+        words = {
+            "column_correlations": {"title": Message("Structure"), "explanation": _STRUCTURE},
+            "row_coordinates": {"title": Message("Factor scores"), "explanation": _SCORES},
+        }
+        tables |= {key: replace(tables[key], **changes) for key, changes in words.items() if key in tables}  # type: ignore[arg-type]
     return tables
 
 
@@ -126,7 +129,10 @@ def _eigenvalues(spectrum: Spectrum) -> Table:
         lambda: np.column_stack(
             [eigenvalues, np.minimum(percents, 100), np.minimum(percents.cumsum(), 100), *corrected]
         ),
-        formats=[".4f" if 0.01 <= eigenvalues[0] < 1e12 else ".3e", *[".2f"] * (2 + len(titles))],
+        formats=[
+            ".4f" if 1e-3 <= eigenvalues[:5].min() <= eigenvalues[0] < 1e12 else ".3e",
+            *[".2f"] * (2 + len(titles)),
+        ],
     )
 
 

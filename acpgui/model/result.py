@@ -1,5 +1,6 @@
 """What an analysis found: named tables, each built when it is first asked for."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,7 @@ from acpgui.model.dataset import Column, Dataset, Names, RowNames, Rows
 from acpgui.model.errors import InputError
 from acpgui.model.lazy import lazy
 from acpgui.model.memory import require_memory
-from acpgui.model.messages import Message, Text, language
+from acpgui.model.messages import Message, Text, language, number, tr
 from acpgui.model.notices import Notice
 from acpgui.stats.arrays import Floats, Integers, Mask
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 Mirror = Callable[[Floats, Floats], Floats]
 
 
+FLAG = "flag"  # the format of a column whose 1 means yes
+GENERAL = ".5g"  # the format of a column in the user's own units
 _WORKING_COPIES = 3
 
 
@@ -47,6 +50,7 @@ class Table:
     decimals: int = 3  # shown; every digit is kept
     formats: Sequence[str] = ()  # for each column, in place of `decimals`
     faint: Sequence[float] = ()  # for each column, the size under which a value is dimmed
+    lists_axes: bool = False  # its lines are the kept axes
     full_title: Message | None = None  # for reports, when `title` is shortened to name a sheet
 
     @property
@@ -62,17 +66,36 @@ class Table:
     def _largest(self) -> float:
         return float(np.fmax.reduce(np.abs(self.values), axis=None, initial=0))
 
+    @lazy
+    def _column_formats(self) -> Sequence[str]:
+        """Values of like size get the same decimals, so that they line up."""
+        if GENERAL not in self.formats:
+            return self.formats
+        sizes = np.abs(self.values[:200])
+        largest, least = np.fmax.reduce(sizes, initial=0), np.fmin.reduce(sizes, where=sizes > 0, initial=np.inf)
+        alike = (largest >= 1e-3) & (largest < 1e9) & (largest < 300 * least)
+        return [
+            f".{max(0, 4 - math.floor(math.log10(size)))}f" if spec == GENERAL and is_alike else spec
+            for spec, size, is_alike in zip(self.formats, largest.tolist(), alike.tolist(), strict=True)
+        ]
+
     def computed(self) -> "Table":
         """Does now all the work that showing it needs."""
-        _ = self._largest
+        _ = self._largest, self._column_formats
         return self
 
     def number_format(self, column: int) -> str:
         """Fixed decimals, unless they would show nothing of the table, or too much."""
         if self.formats:
-            return self.formats[column]
+            return self._column_formats[column]
         largest = self._largest
         return f".{self.decimals}f" if not largest or 10 ** (1 - self.decimals) <= largest < 1e12 else ".3e"
+
+    def text(self, line: int, column: int) -> str:
+        value, spec = float(self.values[line, column]), self.number_format(column)
+        if spec == FLAG:
+            return tr("yes") if value == 1 else ""
+        return "" if math.isnan(value) else number(value, spec)
 
     @property
     def rows(self) -> Integers | None:
@@ -211,6 +234,10 @@ class Result:
     def has_factors(self) -> bool:
         """Whether its axes are read by their loadings, as rotated components and common factors are."""
         return "sorted_loadings" in self.outputs
+
+    def repeats(self, key: str) -> bool:
+        """Whether a table would show a reader nothing new: the structure of uncorrelated factors is their pattern."""
+        return key == "column_correlations" and self.has_factors and "factor_correlations" not in self.outputs
 
     @property
     def signed(self) -> bool:

@@ -30,6 +30,7 @@ class Style:
     variable_count: int = 30
     flipped: frozenset[int] = frozenset()  # axes, from 0
     axis_names: Mapping[int, str] = field(default_factory=dict)
+    axis_marks: Mapping[int, Mapping[str, float]] = field(default_factory=dict)  # each named axis's main loadings
     hidden: frozenset[tuple[str, str]] = frozenset()  # (column, level)
     moves: Mapping[tuple[str, tuple[int, int]], Pins] = field(default_factory=dict)  # by figure and plane
     wording: Mapping[tuple[str, str], str] = field(
@@ -45,7 +46,7 @@ class Style:
         return (x, y) if max(x, y) < kept_axes and x != y else (0, 1)
 
 
-_MEASURES = {NOTHING: Message("Nothing"), COS2: Message("cos²"), CONTRIBUTION: Message("Contribution")}
+_MEASURES = {NOTHING: Message("None"), COS2: Message("cos²"), CONTRIBUTION: Message("Contribution")}
 STYLE_OPTIONS = (
     Option("x_axis", Message("Horizontal axis"), Message("The axis drawn across."), int, 1, bounds=(1, 1000)),
     Option("y_axis", Message("Vertical axis"), Message("The axis drawn upwards."), int, 2, bounds=(1, 1000)),
@@ -110,7 +111,7 @@ STYLE_OPTIONS = (
         str,
         NOTHING,
         {
-            NOTHING: Message("Nothing"),
+            NOTHING: Message("No outline"),
             "ellipse": Message("95 % of individuals"),
             "confidence": Message("95 % confidence of the mean"),
             "hull": Message("Convex hull"),

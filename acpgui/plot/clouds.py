@@ -19,7 +19,7 @@ MOST_MARKERS_IN_A_FILE = 30_000
 _SHAPES = tuple(Shape)
 _PLAIN, _DIMMED, _SELECTED = range(3)
 _RUN = 1 << 16  # points binned at a time, to stay in the processor's cache
-_DIMMED_ALPHA = 0.35
+_DIMMED_ALPHA = {False: 0.35, True: 0.55}  # by whether the paper is dark
 # A lone point is pale and a pile of them is solid, so that density shows.
 _OPACITIES = np.concatenate([[0], np.linspace(0.5, 1, 7)])
 
@@ -116,7 +116,9 @@ class CloudPainter:
         """Premultiplied pixels, by density, selection and colour."""
         colours = np.zeros((256, 4))
         colours[: len(self.mark.palette)] = np.array([theme.colour(name).getRgb() for name in self.mark.palette])
-        dimming = np.array([1 if self.selected is None else _DIMMED_ALPHA, 1]) * (0.6 if self.mark.hollow else 1)
+        dimming = np.array([1 if self.selected is None else _DIMMED_ALPHA[theme.dark], 1]) * (
+            0.6 if self.mark.hollow else 1
+        )
         channels = (_OPACITIES[:, None, None, None] * dimming[:, None, None] * colours).astype(np.uint32)
         red, green, blue, alpha = channels.reshape(-1, 4).T
         return np.asarray(alpha << 24 | red << 16 | green << 8 | blue)
@@ -147,7 +149,7 @@ def _draw_point(
     emphasised: bool,
     theme: Theme,
 ) -> None:
-    colour = theme.colour(name, _DIMMED_ALPHA if state == _DIMMED else 1.0 if emphasised or state else 0.9)
+    colour = theme.colour(name, _DIMMED_ALPHA[theme.dark] if state == _DIMMED else 1.0 if emphasised or state else 0.9)
     if state == _SELECTED:
         painter.setPen(pen(theme.colour(INK), 1.1))
         painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -101,7 +101,7 @@ class Drawing:
 
     def _legend_goes_beside(self, area: QRectF) -> bool:
         plot = self.figure.plots[0]
-        if plot.right is not None or not plot.framed:
+        if plot.right is not None or not plot.framed or any(isinstance(mark, Bars) for mark in plot.marks):
             return False
         wanted = abs((plot.x.high - plot.x.low) / (plot.y.high - plot.y.low)) if plot.equal_scales else 1.0
         # Beside, unless the plot needs the width more than the height.

@@ -220,5 +220,5 @@ def draw_labels(
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.background(0.78))
             painter.drawRoundedRect(box.adjusted(1.5, 1, -1.5, -0.5), 2, 2)
-        colour = theme.colour(label.colour, 0.6 if dimmed else 1.0, True)
+        colour = theme.colour(label.colour, (0.75 if theme.dark else 0.6) if dimmed else 1.0, True)
         label.face.draw(painter, box.left() + PADDING, box.center().y(), label.text, colour)

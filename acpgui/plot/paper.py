@@ -1,6 +1,6 @@
 """A web page on A4 sheets."""
 
-from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, QMarginsF, QRectF, QSizeF
+from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QFont,
     QPageLayout,
@@ -15,7 +15,8 @@ from PySide6.QtGui import (
 
 from acpgui.plot.pens import PLAIN
 
-_ROOM_UNDER_A_HEADING = 130  # pixels
+_ROOM_UNDER_A_HEADING, _FOOTER = 130, 30  # pixels
+_FOOTER_PLACE = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
 
 
 def html_as_pdf(html: str) -> bytes:
@@ -26,7 +27,7 @@ def html_as_pdf(html: str) -> bytes:
         QPageLayout(
             QPageSize(QPageSize.PageSizeId.A4),
             QPageLayout.Orientation.Portrait,
-            QMarginsF(18, 18, 18, 18),
+            QMarginsF(18, 18, 18, 10),
             QPageLayout.Unit.Millimeter,
         )
     )
@@ -38,7 +39,7 @@ def html_as_pdf(html: str) -> bytes:
     document.setUseDesignMetrics(True)
     document.setDefaultFont(QFont(PLAIN.font().family(), 9))
     document.setHtml(html)
-    document.setPageSize(QSizeF(writer.width(), writer.height()))
+    document.setPageSize(QSizeF(writer.width(), height := writer.height() - _FOOTER))
     _keep_headings_with_their_text(document)
     writer.setTitle(document.metaInformation(QTextDocument.MetaInformation.DocumentTitle))
     with QPainter(writer) as painter:
@@ -46,8 +47,12 @@ def html_as_pdf(html: str) -> bytes:
         for page in range(document.pageCount()):
             if page:
                 writer.newPage()
-                painter.translate(0, -writer.height())
-            document.drawContents(painter, QRectF(0, page * writer.height(), writer.width(), writer.height()))
+            painter.save()
+            painter.translate(0, -page * height)
+            document.drawContents(painter, QRectF(0, page * height, writer.width(), height))
+            painter.restore()
+            painter.setFont(document.defaultFont())
+            painter.drawText(QRectF(0, height, writer.width(), _FOOTER), _FOOTER_PLACE, str(page + 1))
     return bytes(buffer.data().data())
 
 

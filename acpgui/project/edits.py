@@ -142,6 +142,10 @@ def rename(project: Project, position: int, name: str) -> Project:
         field: name for field in ("colour", "marker_size", "marker_shape") if getattr(style, field) == column.name
     }
     hidden = frozenset((name if owner == column.name else owner, level) for owner, level in style.hidden)
+    marks = {
+        axis: {name if key == column.name else key: value for key, value in each.items()}
+        for axis, each in style.axis_marks.items()
+    }
     renamed = replace(column, name=name, source_name=column.source_name or column.name)
     settings, filters = project.analysis.settings, project.analysis.filters
     filters = tuple(replace(each, column=name) if each.column == column.name else each for each in filters)
@@ -149,7 +153,7 @@ def rename(project: Project, position: int, name: str) -> Project:
     for option in find_method(project.analysis.method).options:
         if option.names_a_column and settings.get(option.name) == column.name:
             project = set_option(project, option.name, name)
-    return with_columns(project, {position: renamed}).restyled(hidden=hidden, **followers)
+    return with_columns(project, {position: renamed}).restyled(hidden=hidden, axis_marks=marks, **followers)
 
 
 @for_every_study

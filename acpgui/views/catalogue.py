@@ -72,6 +72,7 @@ FIGURES = {
         FigureKind(Message("Outliers"), diagnostics.outlier_plot, "row_distances"),
         FigureKind(Message("Outliers"), models.unlikely_rows, "row_likelihoods"),
     ],
+    "outlier_residuals": [FigureKind(Message("Residuals of outliers"), charts.residual_curves, "outlier_residuals")],
     "residuals": [FigureKind(Message("Residuals"), regression.residuals, "row_residuals")],
     "quantiles": [FigureKind(Message("Normal quantile plot"), regression.quantiles, "row_residuals")],
     "dendrogram": [FigureKind(Message("Dendrogram"), diagnostics.dendrogram, "cluster_tree")],

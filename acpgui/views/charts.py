@@ -1,6 +1,7 @@
 """The figures that are not maps: the scree plot, ranked bars, the heat map and the loading curves."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,6 +24,7 @@ from acpgui.model.figure import (
 from acpgui.model.messages import Message, Text, number
 from acpgui.model.result import Result
 from acpgui.model.style import Style
+from acpgui.stats.arrays import Floats
 from acpgui.stats.association import similarity_order
 from acpgui.views import palettes
 from acpgui.views.plane import Plane
@@ -36,6 +38,8 @@ _NUMBER_IN_NAME = re.compile(r"\D*(\d+(?:\.\d+)?)\D*")
 def scree_plot(result: Result, _style: Style) -> Figure:
     spectrum = result.outputs["eigenvalues"].values
     count = min(len(spectrum), max(_SCREE_BARS, result.axes + 3))
+    if result.has_factors:
+        return _eigenvalue_bars(result, spectrum[:count, 0])
     percents, cumulative = spectrum[:count, 1], spectrum[:count, 2]
     top, places = 1.18 * percents[0], np.arange(count)
     colours = [palettes.MAIN if axis < result.axes else palettes.PALE for axis in places]
@@ -58,14 +62,21 @@ def scree_plot(result: Result, _style: Style) -> Figure:
     )
     if spectrum[-1, 2] < 99.99:
         captions = [Message("Only the first {count} axes were computed.", count=len(spectrum))]
-    if result.has_factors:
-        captions = [Message("Of the correlations, before any rotation.")]
-        plot = replace(
-            plot, x=replace(plot.x, title=Message("Factor")), y=replace(plot.y, title=Message("Variance (%)"))
-        )
-        keys[0] = replace(keys[0], text=Message("Kept"))
-        keys[1] = replace(keys[1], text=Message("Not kept")) if count > result.axes else keys[1]
     return Figure("scree", Message("Scree plot ({method})", method=result.title), [plot], [Legend("", keys)], captions)
+
+
+def _eigenvalue_bars(result: Result, values: Floats) -> Figure:
+    """Without percents, which would be taken for those of the factors."""
+    places = np.arange(len(values))
+    colours = [palettes.MAIN if rank < result.axes else palettes.PALE for rank in places]
+    plot = Plot(
+        Axis(Message("Component"), -0.6, len(values) - 0.4, [str(rank + 1) for rank in places]),
+        Axis(Message("Eigenvalue"), 0, 1.18 * values[0]),
+        [Bars(Subject.AXIS, places, values, colours, [number(value, ".2f") for value in values])],
+    )
+    keys = [Key(Message("Kept"), palettes.MAIN, Shape.SQUARE, 10)]
+    caption = Message("Of the correlations, before any rotation.")
+    return Figure("scree", Message("Scree plot ({method})", method=result.title), [plot], [Legend("", keys)], [caption])
 
 
 def ranked_bars(result: Result, style: Style, key: str) -> Figure:
@@ -95,9 +106,7 @@ def ranked_bars(result: Result, style: Style, key: str) -> Figure:
         )
     is_share = key.endswith("contributions")
     captions: list[Text] = [
-        Message("In percent. Dashed line: if all contributed equally.")
-        if is_share
-        else Message("Dashed line: the mean.")
+        Message("In percent. Dashed line: the mean contribution.") if is_share else Message("Dashed line: the mean.")
     ]
     if len(ids) > _RANKED_BARS:
         captions.append(Message("The {shown} largest of {total:,}.", shown=_RANKED_BARS, total=len(ids)))
@@ -118,9 +127,22 @@ def correlation_heat_map(result: Result, _style: Style) -> Figure:
 
 
 def loading_curves(result: Result, style: Style) -> Figure:
-    """The variables' coordinates in their own order, as for a spectrum."""
     plane, table = Plane.chosen(result, style), result.outputs["column_coordinates"]
-    matches = [_NUMBER_IN_NAME.fullmatch(name) for name in table.index]
+    axes = sorted({*plane.real_axes, *range(min(result.axes, _MOST_CURVES - 1))})
+    titles = [plane.axis_title(axis) for axis in axes]
+    figure = _along_variables(list(table.index), table.values[:, axes].T, titles, Message("Coordinate"))
+    return replace(figure, title=Message("Loadings"), plane=plane.axes)
+
+
+def residual_curves(result: Result, _style: Style) -> Figure:
+    table = result.outputs["outlier_residuals"]
+    figure = _along_variables(list(map(str, table.columns)), table.values, list(table.index), Message("Residual"))
+    return replace(figure, title=Message("Residuals of the rows with the largest Q"))
+
+
+def _along_variables(names: list[str], lines: Floats, titles: Sequence[Text], quantity: Text) -> Figure:
+    """Curves over the variables in their own order, as for a spectrum."""
+    matches = [_NUMBER_IN_NAME.fullmatch(name) for name in names]
     places = np.array([float(match[1]) if match else np.nan for match in matches])
     # Names such as wavelengths give the positions; a stray name or two among them is left off the curve.
     steps = np.abs(np.diff(places[~np.isnan(places)]))
@@ -131,24 +153,15 @@ def loading_curves(result: Result, style: Style) -> Figure:
         across = Axis(Message("Variable"), places[order[0]], places[order[-1]])
     else:
         order = np.arange(len(places))
-        places, across = order.astype(float), Axis("", -0.5, len(order) - 0.5, list(table.index))
-    axes = sorted({*plane.real_axes, *range(min(result.axes, _MOST_CURVES - 1))})
+        places, across = order.astype(float), Axis("", -0.5, len(order) - 0.5, names)
+    dotted = not on_scale and len(order) <= 40
     curves = [
-        Curve(
-            np.column_stack([places[order], table.values[order, axis]]),
-            palettes.GROUPS[rank],
-            1.6,
-            dashed=rank % 2 == 1,
-            dotted=not on_scale and len(order) <= 40,
-        )
-        for rank, axis in enumerate(axes)
+        Curve(np.column_stack([places[order], line[order]]), palettes.GROUPS[rank], 1.6, False, rank % 2 == 1, dotted)
+        for rank, line in enumerate(lines)
     ]
-    reach = 1.08 * np.abs(table.values[:, axes]).max()
-    plot = Plot(across, Axis(Message("Coordinate"), -reach, reach), [Guide(0, False, INK), *curves])
-    keys = [
-        Key(plane.axis_title(axis), each.colour, None, hollow=each.dashed)
-        for axis, each in zip(axes, curves, strict=True)
-    ]
+    reach = 1.08 * np.abs(lines).max() or 1
+    plot = Plot(across, Axis(quantity, -reach, reach), [Guide(0, False, INK), *curves])
+    keys = [Key(title, each.colour, None, hollow=each.dashed) for title, each in zip(titles, curves, strict=True)]
     left_off = len(places) - len(order)
     captions = [Message("Variables not on this scale: {count}.", count=left_off)] * bool(left_off)
-    return Figure("loadings", Message("Loadings"), [plot], [Legend("", keys)], captions, plane.axes)
+    return Figure("", "", [plot], [Legend("", keys)], captions)

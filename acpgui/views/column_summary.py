@@ -44,6 +44,8 @@ def summarise(column: Column) -> ColumnSummary:
             Message("Mean {mean}, s.d. {deviation}", mean=_brief(values.mean(), 4), deviation=_brief(values.std(), 3))
         )
         bins = min(_BINS, max(5, round(2 * len(values) ** (1 / 3))))
+        if 0 < high - low < _BINS and not (values[:1000] % 1).any():  # a bar for each whole number
+            bins = round(high - low) + 1
         places = np.nan_to_num((values - low) / ((high - low) or 1) * bins).clip(0, bins - 1).astype(np.intp)
     lines.append(Message("From {low} to {high}", low=_brief(low, 5), high=_brief(high, 5)))
     return ColumnSummary(column.name, lines, np.bincount(places, minlength=bins))

@@ -25,20 +25,23 @@ class Section:
     sentences: list[Message]
 
 
-def commentary(result: Result, style: Style, selection: Mask | None = None) -> list[Section]:
+def commentary(
+    result: Result, style: Style, selection: Mask | None = None, selection_first: bool = True
+) -> list[Section]:
     plane = Plane.chosen(result, style)
     # Factors have no order of merit, so each is read, not only the two on the plane.
     describe, axes = (_factor, list(range(result.axes))) if result.has_factors else (_axis, plane.real_axes)
     sections = [
-        Section(
-            Message("The selection"), list(_selection(result, result.described if selection is None else selection))
-        ),
         Section(Message("Overview"), list(_overview(plane))),
         *(Section(plane.axis_title(axis), list(describe(result, axis))) for axis in axes if result.signed),
         Section(Message("What the plane shows badly"), list(_badly_shown(plane))),
         Section(Message("Individuals that stand out"), list(_outliers(result))),
         Section(Message("Clusters"), list(_clusters(result))),
     ]
+    chosen = Section(
+        Message("The selection"), list(_selection(result, result.described if selection is None else selection))
+    )
+    sections.insert(0 if selection_first else len(sections), chosen)
     return [section for section in sections if section.sentences]
 
 
@@ -58,6 +61,13 @@ def recommendation(result: Result) -> Message:
             "Parallel analysis finds {count} factor that is stronger than chance would give.",
             "Parallel analysis finds {count} factors that are stronger than chance would give.",
             int(counts[Rule.PARALLEL]),
+        )
+    if _kept_by_most(result) > counts[Rule.PARALLEL]:
+        return Message(
+            "Keep {fewest} to {most} axes: parallel analysis, which is strict, keeps {fewest}, "
+            "and most rules at least {most}.",
+            fewest=int(counts[Rule.PARALLEL]),
+            most=_kept_by_most(result),
         )
     return Plural(
         "Keep {count} axis: it carries more inertia than unrelated variables would give, and the next does not.",
@@ -98,18 +108,17 @@ def _overview(plane: Plane) -> Iterator[Message]:
         )
     )
     if result.shares is not None and not result.has_factors:
-        yield Message("This plane shows {percent:.1f} % of the inertia.", percent=result.shares[plane.real_axes].sum())
+        yield Message(
+            "This plane ({axes}) shows {percent:.1f} % of the inertia.",
+            axes=Joined(", ", (result.axis_names[axis] for axis in plane.real_axes)),
+            percent=result.shares[plane.real_axes].sum(),
+        )
     yield from result.findings.remarks
     if (rules := result.outputs.get("axes_rules")) and rules.exported:
         yield recommendation(result)
         counts = [(rule, count) for rule, count in zip(Rule, rules.values[:, 0], strict=True) if not np.isnan(count)]
         each = (Message("{rule}: {count}", rule=RULE_TITLES[rule], count=int(count)) for rule, count in counts)
         yield Message("What each rule keeps. {rules}.", rules=Joined(", ", each))
-        if result.axes >= _kept_by_most(result) > rules.values[Rule.PARALLEL, 0] > 0:
-            yield Message(
-                "Parallel analysis is strict, though: most rules keep {count}, and those are worth reading too.",
-                count=_kept_by_most(result),
-            )
 
 
 def _kept_by_most(result: Result) -> int:
@@ -158,7 +167,7 @@ def _axis(result: Result, axis: int) -> Iterator[Message]:
             yield Message("It is not among the axes that beat chance, so read it with caution.")
     if (table := outputs.get("row_coordinates")) is not None:
         contributions, positions = result.sample.weights * table.values[:, axis] ** 2, table.values[:, axis]
-        heavy = contributions > 2 * contributions.mean()
+        heavy = contributions > contributions.mean()
         if (side := heavy & (positions > 0)).any():
             yield Plural(
                 "The individual that contributes most on its positive side is {rows}.",
@@ -232,9 +241,14 @@ def _outliers(result: Result) -> Iterator[Message]:
         yield Message(
             "Badly described by the kept axes, past the 99 % limit of Q: {rows}.", rows=_named(table, q, q > 1)
         )
+    if (others := result.outputs.get("supplementary_row_distances")) and (beyond := others.values[:, 2] > 0).any():
+        excess = np.fmax(*(others.values[:, :2] / limits).T)
+        yield Message("Supplementary individuals past a limit: {rows}.", rows=_named(others, excess, beyond))
     if table.values[:, 2].any():
         yield Message("About 1 % of ordinary individuals pass each limit by chance.")
-        if values["outlier_axes"] > values.get("recommended_axes", np.inf) > 0:
+        if values.get("recommended_axes") and values["outlier_axes"] > max(
+            values["recommended_axes"], _kept_by_most(result)
+        ):
             yield Message(
                 "These distances use {count} axes, more than are advised. Keep fewer to judge on the main ones alone.",
                 count=values["outlier_axes"],
@@ -245,7 +259,7 @@ def _outliers(result: Result) -> Iterator[Message]:
                 cells=names(causes.index, len(causes.index), 6),
             )
     elif not np.isnan(limits).all():
-        yield Message("No individual passes the 99 % limits.")
+        yield Message("No active individual passes the 99 % limits.")
 
 
 def _traits(labels: list[str], profile: Floats) -> Iterator[Message]:
@@ -274,6 +288,15 @@ def _is_one_level(column: Column, selection: Mask) -> bool:
     return np.array_equal(column.values == column.values[selection.argmax()], selection)
 
 
+def _excess(result: Result, rows: Integers) -> Floats:
+    """The largest T² and Q among some rows, as multiples of their limits."""
+    for key in ("row_distances", "supplementary_row_distances"):
+        if (table := result.outputs.get(key)) and table.rows is not None and rows[0] in table.rows:
+            largest = table.values[np.searchsorted(table.rows, rows), :2].max(axis=0)
+            return np.nan_to_num(largest / [result.values["t2_limit"], result.values["q_limit"]])
+    return np.zeros(2)
+
+
 def _selection(result: Result, selection: Mask | None) -> Iterator[Message]:
     if selection is None or not selection.any():
         return
@@ -283,8 +306,8 @@ def _selection(result: Result, selection: Mask | None) -> Iterator[Message]:
         return
     table = result.profile(selection)
     yield Plural(
-        "{rows} is set against the active individuals as a whole.",
-        "These {count:,} are set against the active individuals as a whole: {rows}.",
+        "{rows} is compared with the active individuals as a whole.",
+        "These {count:,} rows are compared with the active individuals as a whole: {rows}.",
         len(rows),
         rows=names(result.analysis.row_names(result.dataset, rows), len(rows), _FEW),
     )
@@ -299,14 +322,19 @@ def _selection(result: Result, selection: Mask | None) -> Iterator[Message]:
     yield from list(_traits([labels[at] for at in telling], table.values[telling])) or [
         Message("No variable sets it apart at p < 0.05.")
     ]
-    for column, distance in ((4, "T²"), (5, "Q")):
+    excess = _excess(result, rows)
+    if len(rows) == 1 and excess.any():
+        yield Message("Its T² is {t2:.1f} times the 99 % limit, and its Q {q:.1f} times.", t2=excess[0], q=excess[1])
+    for column, distance, multiple in zip((4, 5), ("T²", "Q"), excess, strict=True):
+        if multiple <= 1 < excess.max():  # only the one that makes it an outlier needs explaining
+            continue
         shares = np.nan_to_num(table.values[:, column])
         parts = [
             Message("{name} ({share:.0f} %)", name=quoted(table.index[at]), share=shares[at])
             for at in _largest(shares, shares > 0)[:3].tolist()
         ]
         if parts:
-            yield Message("{distance} comes most from {variables}.", distance=distance, variables=Joined(", ", parts))
+            yield Message("{distance} comes mostly from {variables}.", distance=distance, variables=Joined(", ", parts))
 
 
 def _clusters(result: Result) -> Iterator[Message]:

@@ -21,7 +21,7 @@ from acpgui.model.figure import (
     Subject,
 )
 from acpgui.model.messages import Message, Plural, Text
-from acpgui.model.result import Result
+from acpgui.model.result import Result, Table
 from acpgui.model.style import NOTHING, Style
 from acpgui.model.vocabulary import RULE_TITLES, Rule
 from acpgui.stats.arrays import Floats, Mask
@@ -49,10 +49,11 @@ def axes_rules(result: Result, style: Style) -> Figure:
 def _with_rules(result: Result, style: Style, rules: list[Rule]) -> Figure:
     figure, counts = scree_plot(result, style), result.outputs["axes_rules"].values[:, 0]
     plot, spectrum = figure.plots[0], result.outputs["eigenvalues"].values
-    assert plot.x.names is not None and plot.right is not None and isinstance(figure.legends[0], Legend)
+    assert plot.x.names is not None and isinstance(figure.legends[0], Legend)
     places, lines = np.arange(len(plot.x.names)), dict[Rule, np.ndarray]()
     if "axes_thresholds" in result.outputs:
-        percents = result.outputs["axes_thresholds"].values[places, 1:] * spectrum[0, 1] / spectrum[0, 0]
+        scale = 1 if plot.right is None else spectrum[0, 1] / spectrum[0, 0]  # the bars are then percents
+        percents = result.outputs["axes_thresholds"].values[places, 1:] * scale
         lines = {rule: line for rule, line in zip(_THRESHOLD_COLOURS, percents.T, strict=True) if rule in rules}
     top = max([plot.y.high, *(1.05 * np.nanmax(line, initial=0) for line in lines.values())])
     marks: list[Mark] = [
@@ -68,6 +69,8 @@ def _with_rules(result: Result, style: Style, rules: list[Rule]) -> Figure:
             marks.append(Curve(points, _THRESHOLD_COLOURS[rule], 1.1, dashed=True))
             keys.append(Key(text if len(rules) > 1 else Message("Chance"), _THRESHOLD_COLOURS[rule], None, hollow=True))
         elif rule is Rule.INERTIA:
+            if plot.right is None:
+                continue
             marks.append(
                 Curve(
                     np.array([[-1, 80], [len(places), 80]]) * [1, top / plot.right.high],
@@ -89,10 +92,23 @@ def outlier_plot(result: Result, style: Style) -> Figure:
     limits = np.array([values["t2_limit"], values["q_limit"]])
     excess = np.nan_to_num(np.fmax(t2 / limits[0], q / limits[1]))
     guides = [Guide(limit, side == 0, palettes.ACCENT) for side, limit in enumerate(limits) if not np.isnan(limit)]
-    right, top = (1.12 * (np.nanmax([each.max(), limit]) or 1) for each, limit in zip((t2, q), limits, strict=True))
+    others = result.outputs.get("supplementary_row_distances")
+    outside = np.empty((0, 2)) if others is None else np.nan_to_num(others.values[:, :2])
+    right, top = (1.12 * (each or 1) for each in np.nanmax(np.vstack([[t2.max(), q.max()], limits, outside]), axis=0))
     across = Plural("T² on {count} axis", "T² on {count} axes", int(values["outlier_axes"]))
     frame = Plot(Axis(across, -0.02 * right, right), Axis(Message("Residual Q"), -0.02 * top, top), guides)
-    return flagged_rows(result, style, frame, (t2, q), np.where(excess > 0.7, excess, np.nan), beyond > 0)
+    figure = flagged_rows(result, style, frame, (t2, q), np.where(excess > 0.7, excess, np.nan), beyond > 0)
+    return figure if others is None else _with_supplementary_rows(figure, others, np.fmax(*(outside / limits).T))
+
+
+def _with_supplementary_rows(figure: Figure, table: Table, excess: Floats) -> Figure:
+    plot, legend, active = figure.plots[0], figure.legends[0], figure.plots[0].marks[-1]
+    assert isinstance(active, Points) and active.naming and isinstance(legend, Legend) and table.rows is not None
+    x, y, flags = np.nan_to_num(table.values).T
+    naming, flags = replace(active.naming, texts=table.index, priority=np.nan_to_num(excess)), flags.astype(np.uint8)
+    points = replace(active, ids=table.rows, x=x, y=y, colours=flags, shapes=flags, hollow=True, naming=naming)
+    keys = [*legend.keys, Key(Message("Supplementary"), MUTED, hollow=True)]
+    return replace(figure, plots=[replace(plot, marks=[*plot.marks, points])], legends=[Legend("", keys)])
 
 
 def flagged_rows(

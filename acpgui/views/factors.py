@@ -8,6 +8,7 @@ from acpgui.model.result import Result
 from acpgui.model.style import Style
 from acpgui.model.vocabulary import SALIENT
 from acpgui.views import palettes
+from acpgui.views.axis_names import own_names
 from acpgui.views.plane import Plane
 
 _MOST_BOXES = 60
@@ -16,7 +17,8 @@ _NEGATIVE, _POSITIVE = palettes.DIVERGING[0], palettes.DIVERGING[-1]  # as on th
 
 
 def _names(result: Result, style: Style) -> list[str]:
-    return [style.axis_names.get(axis) or str(name) for axis, name in enumerate(result.axis_names)]
+    names = own_names(result, style)
+    return [names.get(axis) or str(name) for axis, name in enumerate(result.axis_names)]
 
 
 def loadings_heat_map(result: Result, style: Style) -> Figure:

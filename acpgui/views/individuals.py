@@ -114,7 +114,7 @@ def cloud(plane: Plane, places: tuple[Floats, Floats] | None = None) -> Cloud:
     keys = []
     if not np.isnan(x[active:] + y[active:]).all():
         marks.append(points(np.arange(active, len(rows)), hollow=True))
-        keys.append(Key(Message("Supplementary rows"), MUTED, hollow=True))
+        keys.append(Key(Message("Supplementary"), MUTED, hollow=True))
     if hidden := [
         key.text for legend in encoding.legends if isinstance(legend, Legend) for key in legend.keys if key.hidden
     ]:

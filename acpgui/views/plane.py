@@ -9,6 +9,7 @@ from acpgui.model.messages import Message, Text
 from acpgui.model.result import Result
 from acpgui.model.style import CONTRIBUTION, COS2, Style
 from acpgui.stats.arrays import Floats
+from acpgui.views.axis_names import full_name, own_names
 
 ORIGIN = (Guide(0, vertical=True), Guide(0, vertical=False))
 MEASURE_TITLES = {COS2: Message("cos²"), CONTRIBUTION: Message("Contribution (%)")}
@@ -52,10 +53,7 @@ class Plane:
     def axis_title(self, axis: int) -> Text:
         if axis >= self.result.axes:
             return ""
-        name: Text = self.result.axis_names[axis]
-        if own := self.style.axis_names.get(axis):
-            name = Message("{axis}: {name}", axis=name, name=own)
-        shares = self.result.shares
+        name, shares = full_name(self.result, own_names(self.result, self.style), axis), self.result.shares
         return name if shares is None else Message("{axis} ({percent:.2f} %)", axis=name, percent=shares[axis])
 
     def frame(self, x: Floats, y: Floats, margin: float = 0.07) -> tuple[Axis, Axis]:

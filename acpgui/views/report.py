@@ -5,11 +5,12 @@ from itertools import islice
 
 import numpy as np
 
-from acpgui.model.messages import number, tr
+from acpgui.model.messages import tr
 from acpgui.model.report import Block, Grid, Heading, Illustration, Paragraph
 from acpgui.model.result import Result, Table
 from acpgui.model.style import Style
 from acpgui.stats.arrays import Mask
+from acpgui.views.axis_names import named
 from acpgui.views.catalogue import exported_figures
 from acpgui.views.commentary import commentary
 
@@ -63,7 +64,7 @@ def report_blocks(
         yield Heading(tr("Notes"), 2)
         yield from (Paragraph(str(notice.message)) for notice in result.all_notices)
     yield Heading(tr("Commentary"), 1)
-    for section in commentary(result, style, selection):
+    for section in commentary(result, style, selection, selection_first=False):
         yield Heading(str(section.title), 2)
         yield from (Paragraph(str(sentence)) for sentence in section.sentences)
     yield Heading(tr("Figures"), 1, new_page=True)
@@ -73,10 +74,11 @@ def report_blocks(
         for key in ("scree",) * ("axes_rules" not in available or "axes_rules" not in result.outputs) + _FIGURES
         if key in available
     )
-    yield Heading(tr("Tables"), 1, new_page=True)
+    yield Heading(tr("Tables"), 1)
+    result = named(result, style)
     for key in _TABLES:
         repeated = key == "column_coordinates" and "column_correlations" in result.outputs
-        if key in result.outputs and result.outputs[key].exported and not repeated:
+        if key in result.outputs and result.outputs[key].exported and not (repeated or result.repeats(key)):
             yield from _table(result.outputs[key])
 
 
@@ -89,11 +91,8 @@ def _table(table: Table) -> Iterator[Block]:
     yield Grid(
         [str(table.index_title), *map(str, table.columns[:_MOST_COLUMNS])],
         [
-            [
-                name,
-                *("" if np.isnan(value) else number(value, table.number_format(at)) for at, value in enumerate(line)),
-            ]
-            for name, line in zip(islice(table.index, _MOST_LINES), values.tolist(), strict=True)
+            [name, *(table.text(line, column) for column in range(values.shape[1]))]
+            for line, name in enumerate(islice(table.index, _MOST_LINES))
         ],
         frozenset(
             (row, column + 1)

@@ -130,8 +130,8 @@ def test_flipping_and_naming_an_axis(athletes):
     athletes.pick("Flip Dim 1")
     assert_allclose(athletes.document.result.tables["row_coordinates"], before * [-1, 1, 1, 1, 1])
     athletes.right_click(canvas, QPoint(5, 5))
-    athletes.pick("Name Dim 2…")
-    athletes.type(athletes.dialog.findChild(QLineEdit), "Strength")
+    athletes.pick("Name the axes…")
+    athletes.type(athletes.dialog.fields[1], "Strength")
     assert str(athletes.circle.figure.plots[0].y.title) == "Dim 2: Strength (17.37 %)"
 
 

@@ -31,7 +31,7 @@ def test_from_a_workbook_to_the_exported_numbers(app, decathlon, tmp_path):
             app.type(app.window.workspace.side.method_forms["kpca"].fields["gamma"], "0,05")
         app.command("workbook")
         app.choose_file(tmp_path / method)
-        sheet = pd.read_excel(tmp_path / f"{method}.xlsx", "Individuals coordinates", index_col=0, engine="openpyxl")
+        sheet = pd.read_excel(tmp_path / f"{method}.xlsx", "Individuals, coordinates", index_col=0, engine="openpyxl")
         assert list(sheet.index) == list(decathlon["name"])
         assert_allclose(sheet.filter(like="Dim").abs(), np.abs(peer.fit_transform(scaled)), atol=1e-9)
 

@@ -4,12 +4,15 @@ import pandas as pd
 from numpy.testing import assert_allclose
 from places import DATA
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
+from sklearn.decomposition import PCA
 
 import acpgui
 from acpgui import methods
 from acpgui.gui.dialogs.image import ImageDialog
 from acpgui.model.examples import EXAMPLE_IMAGE
+from acpgui.project import storage
 from acpgui.project.project import Project
 from acpgui.project.storage import Saved
 
@@ -105,7 +108,7 @@ def test_a_report_describes_the_selection(athletes, tmp_path):
     athletes.click(athletes.map.view.viewport(), athletes.row_at("Casarsa"))
     athletes.command("report")
     athletes.choose_file(tmp_path / "a.html")
-    assert "“Casarsa” is set against" in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "“Casarsa” is compared with" in (tmp_path / "a.html").read_text(encoding="utf-8")
 
 
 def with_a_slip(app, tmp_path):
@@ -186,3 +189,70 @@ def test_training_again_after_a_stop_can_be_undone(app):
     assert len(app.document.result.tables["training"]) > 1 and "stopped by hand" not in app.window.banner.text
     app.command("undo")
     assert app.document.result.tables["row_coordinates"].equals(stopped.tables["row_coordinates"])
+
+
+def test_factors_names_follow_their_items_into_the_tables_and_the_workbook(app, tmp_path):
+    app.click(app.window.welcome.cards["personality"])
+
+    def traits():
+        loadings = app.document.named_result.tables["loadings"]
+        return {title: loadings[title].abs().idxmax()[0] for title in loadings}
+
+    app.right_click(app.map.view.viewport(), QPoint(5, 5))
+    app.pick("Name the factors…")
+    for field, letter in zip(app.dialog.fields, traits().values(), strict=True):
+        field.setText(f"={letter}")
+    app.answer("OK")
+    order = list(traits().values())
+    spin = app.window.workspace.side.method_forms["efa"].fields["axes"]
+    spin.stepUp()  # from the five that were found
+    app.settle()
+    assert app.document.result.axes == 6 and list(traits().values())[:5] != order
+    named = {title: letter for title, letter in traits().items() if ":" in title}
+    assert len(named) >= 3 and all(title.endswith(f"={letter}") for title, letter in named.items())
+    app.command("undo")
+    app.tables.tabs.setCurrentIndex(1)
+    app.settle()
+    titles = [f"Factor {rank}: ={letter}" for rank, letter in enumerate(order, 1)]
+    assert [app.tables.results.linked.heading(column) for column in range(1, 6)] == titles
+    app.command("workbook")
+    app.choose_file(tmp_path / "a.xlsx")
+    sheets = pd.read_excel(tmp_path / "a.xlsx", None, engine="calamine")
+    assert list(sheets["Data with scores"].columns[-5:]) == list(sheets["Cronbach’s α"].iloc[:, 0]) == titles
+    app.command("save")
+    app.choose_file(tmp_path / "a.acp")
+    assert storage.load(tmp_path / "a.acp").project.style.axis_marks == app.document.project.style.axis_marks
+
+
+def test_a_supplementary_row_is_judged_against_the_limits_of_the_others(app, tmp_path):
+    with_a_slip(app, tmp_path)
+    app.press_in_banner("Show the outliers")
+    assert app.tables.page is app.tables.commentary and "times the 99 % limit" in app.tables.commentary.toPlainText()
+    app.menu("Edit", "Selected rows", "Make supplementary")
+    result, frame = app.document.result, pd.read_csv(tmp_path / "slip.csv").select_dtypes("number")
+    others = frame.drop(6)
+    model = PCA(3).fit((others - others.mean()) / others.std(ddof=0))
+    row = (frame.loc[[6]] - others.mean()) / others.std(ddof=0)
+    residuals = (row - model.inverse_transform(model.transform(row))).to_numpy()[0]
+    expected = [(model.transform(row) ** 2 / model.explained_variance_).sum(), residuals @ residuals, 1]
+    assert_allclose(result.tables["supplementary_row_distances"].loc["flower7"], expected)
+    assert_allclose(result.tables["outlier_residuals"].loc["flower7"], residuals)
+    assert list(app.circle.figure.plots[0].marks[-1].ids) == [6]
+
+
+def test_a_zoom_is_found_again_on_coming_back_to_an_analysis(athletes):
+    QTest.keyClick(athletes.map.view, Qt.Key.Key_Plus)
+    zoom = athletes.map.view.view
+    athletes.command("add_study")
+    athletes.column_menu("100m", "Ignored")
+    assert zoom is not None and athletes.map.view.view is None
+    athletes.command("next_study")
+    assert athletes.map.view.view == zoom
+
+
+def test_rows_keep_their_names_when_the_table_is_scrolled(athletes):
+    table = athletes.tables.data
+    table.horizontalScrollBar().setValue(400)
+    assert table.model().headerData(0, Qt.Orientation.Vertical) == "SEBRLE"
+    table.horizontalScrollBar().setValue(0)
+    assert table.model().headerData(0, Qt.Orientation.Vertical) == "2"

@@ -43,8 +43,8 @@ def write_workbook(
     """`commentary` holds titles, each with its sentences."""
     tables: list[tuple[str, str, Records | DataRecords]] = [
         (str(table.title), str(table.explanation), Records(result, table))
-        for table in result.outputs.values()
-        if table.exported
+        for key, table in result.outputs.items()
+        if table.exported and not result.repeats(key)
     ]
     if (
         len(result.dataset) * len(result.dataset.columns) <= _MOST_DATA_CELLS

@@ -67,6 +67,8 @@ def _scree(page: Page, result: Result, figure: Figure) -> BarChart:
     line.series[0].graphicalProperties.line.solidFill = _ORANGE
     line.series[0].smooth = False
     _titled(bars, figure)
+    bars.y_axis.title = tr("Inertia (%)")
+    bars.y_axis.title.overlay = False
     bars.y_axis.scaling.min, bars.y_axis.scaling.max = 0, 100
     bars.width, bars.height = _WIDTH, 10
     bars += line

@@ -16,6 +16,8 @@ from openpyxl.writer.excel import ExcelWriter
 
 from acpgui.files.excel.rows import Archive, Body, storable
 from acpgui.files.records import Cell, DataRecords, Records
+from acpgui.model.messages import tr
+from acpgui.model.result import FLAG
 from acpgui.stats.arrays import Tick
 
 MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
@@ -100,7 +102,7 @@ class Book:
 
     def page(self, title: str, widths: Sequence[float], grid: bool = True, part: int = 1) -> Page:
         suffix = f" ({part})" if part > 1 else ""
-        name = " ".join(_NOT_IN_TITLES.sub("", title.replace("'", "’")).split())
+        name = " ".join(_NOT_IN_TITLES.sub("", re.sub(r"\s?:", ",", title).replace("'", "’")).split())
         sheet = self._book.create_sheet(name[: _LONGEST_TITLE - len(suffix)] + suffix)
         sheet.sheet_view.showGridLines = grid
         sheet.sheet_properties.pageSetUpPr.fitToPage = True
@@ -128,9 +130,13 @@ class Book:
 
 
 def _number_format(spec: str, faint: float) -> str:
+    if spec == FLAG:
+        return f'"{tr("yes")}";;'
     plain = format(0.0, spec) if spec.endswith("f") else "0.00E+00" if spec.endswith("e") else "General"
     return f"[>={faint}]{plain};[<=-{faint}]-{plain};[Color48]{plain}" if faint else plain
 
 
 def _shown_length(value: Cell, spec: str) -> int:
-    return min(len(format(value, spec or ".9g")), 18) if isinstance(value, float) else len(str(value or ""))
+    if isinstance(value, float) and spec != FLAG:
+        return min(len(format(value, spec or ".9g")), 18)
+    return len(str(value or ""))

@@ -42,14 +42,17 @@ from acpgui.stats.arrays import Floats, Integers
 from acpgui.views import palettes
 
 _HORIZONTAL = Qt.Orientation.Horizontal
+_LONGEST_NAME = 16
 
 
 class DataModel(LinkedModel):
     project: Project
+    label: int | None = None
+    names_rows = False  # in the header, while the column of names is out of view
 
     def follow_project(self) -> None:
         before, self.project = getattr(self, "project", None), self.document.project
-        dataset = self.project.dataset
+        dataset, self.label = self.project.dataset, next(iter(self.project.analysis.columns(Role.LABEL)), None)
         if (
             before is None
             or before.dataset.source_rows is not dataset.source_rows
@@ -127,7 +130,10 @@ class DataModel(LinkedModel):
         """The row's number in the source; or its rank, when that is what names it on the map."""
         analysis, line = self.project.analysis, int(self.project.dataset.source_rows[row])
         if role == ItemRole.DisplayRole:
-            return str(line or "+") if Role.LABEL in analysis.roles else str(row + 1)
+            if self.label is None:
+                return str(row + 1)
+            name = self.project.dataset.columns[self.label].text(row) if self.names_rows else ""
+            return (name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…") or str(line or "+")
         if role != ItemRole.ToolTipRole:
             return None
         origin = tr("Row {row} of the source", row=line) if line else tr("Added from another table")
@@ -215,6 +221,17 @@ class DataTable(LinkedTable):
         document.projectChanged.connect(self.verticalHeader().viewport().update)
         document.resultChanged.connect(self.viewport().update)
         document.columnWanted.connect(self._reveal)
+        self.horizontalScrollBar().valueChanged.connect(partial(self._keep_names_in_view, model))
+
+    def _keep_names_in_view(self, model: DataModel, _scrolled: int) -> None:
+        hidden = (
+            model.label is not None and self.columnViewportPosition(model.label) < -self.columnWidth(model.label) / 2
+        )
+        if hidden != model.names_rows:
+            model.names_rows = hidden
+            model.headerDataChanged.emit(Qt.Orientation.Vertical, 0, 0)
+            self.updateGeometries()
+            self.verticalHeader().viewport().update()
 
     def _make_room(self) -> None:
         """Widens a column whose role, or the value given to one of its gaps, would not fit."""

@@ -164,11 +164,15 @@ class LinkedTable(QTableView):
         self.document.jobs.drop(self)
         self._sorting = None
         self._show_sorting()
+        self.fit_columns()
+
+    def fit_columns(self, widen_only: bool = False) -> None:
         model, width = self.linked, self.fontMetrics().horizontalAdvance
         for column in range(min(model.width, FITTED_COLUMNS)):
             records = range(min(len(model.order), _FITTED_ROWS))
             widest = max((width(model.describe(at, column, ItemRole.DisplayRole) or "") for at in records), default=0)
-            self.setColumnWidth(column, min(_WIDEST, max(width(model.heading(column)) + 26, widest + 14, 56)))
+            needed = min(_WIDEST, max(width(model.heading(column)) + 26, widest + 14, 56))
+            self.setColumnWidth(column, max(needed, self.columnWidth(column) * widen_only))
 
     def _selected(self) -> tuple[Integers, Integers]:
         """The lines and the columns that hold a selected cell."""

@@ -26,6 +26,7 @@ class TablesPanel(Panel):
         self._profile: Table | None = None
         self.tabs, self._pages = QTabBar(), QStackedWidget()
         self.tabs.setDrawBase(False)
+        self.tabs.setUsesScrollButtons(False)
         self.tabs.setAccessibleName(tr("Tables"))
         for title, page in (
             (tr("Data"), self.data),
@@ -35,12 +36,15 @@ class TablesPanel(Panel):
             self.tabs.addTab(title)
             self._pages.addWidget(page)
         self.chooser = combo_box(tr("Result table"), characters=20)
+        self.chooser.setMinimumWidth(4 * self.fontMetrics().height())  # it gives way to the tabs in a narrow panel
         self.chooser.activated.connect(self._choose)
         self._copy = tool_button("copy", tr("Copy, to paste in a spreadsheet"), lambda: self.page.copy())
         self._export = tool_button("export", tr("Export this table as CSV…"), self.exportWanted.emit)
         self.arrange([self.tabs, self.chooser], [self._copy, self._export], self._pages)
         self.tabs.currentChanged.connect(self._refresh)
         document.resultChanged.connect(self._follow_selection)
+        document.projectChanged.connect(self._refresh)
+        document.commentaryWanted.connect(lambda: self.tabs.setCurrentIndex(self._pages.indexOf(self.commentary)))
         document.selectionChanged.connect(self._follow_selection)
 
     @property
@@ -50,7 +54,7 @@ class TablesPanel(Panel):
     @property
     def outputs(self) -> dict[str, Table]:
         """The result's tables, and the selection's while there is one."""
-        result = self._document.result
+        result = self._document.named_result
         return {**result.outputs, **({"selection_profile": self._profile} if self._profile else {})} if result else {}
 
     def take_over(self, other: "TablesPanel") -> None:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 
@@ -15,7 +14,7 @@ from acpgui.gui.look import add_entry, popup_menu, theme, tip
 from acpgui.gui.tables.linked import NUMBER_ALIGNMENT, ItemRole, LinkedModel, LinkedTable, text_ranks
 from acpgui.model.errors import InputError
 from acpgui.model.figure import MUTED
-from acpgui.model.messages import Message, number, tr
+from acpgui.model.messages import Message, tr
 from acpgui.model.result import Table
 from acpgui.stats.arrays import Floats, Integers, Tick
 
@@ -51,8 +50,7 @@ class ResultModel(LinkedModel):
             return self.table.index[record] if role == ItemRole.DisplayRole else None
         if role == ItemRole.TextAlignmentRole:
             return NUMBER_ALIGNMENT
-        value = float(self.table.values[record, column - 1])
-        return "" if np.isnan(value) else number(value, self.table.number_format(column - 1))
+        return self.table.text(record, column - 1)
 
     def heading(self, column: int) -> str:
         return "" if self.table is None else str(self.table.columns[column - 1] if column else self.table.index_title)
@@ -115,6 +113,7 @@ class ResultTable(LinkedTable):
 
     def _computed(self, table: Table) -> None:
         if self._model.show_table(table):
+            self.fit_columns(widen_only=True)  # the axes may have been named
             self.sort_again()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -18,7 +18,7 @@ from acpgui.model.options import Settings
 from acpgui.model.result import Findings, Level, Mirror, Table
 from acpgui.stats.arrays import Floats, Integers
 
-WHOLE, P_VALUE, GENERAL = ".0f", ".2e", ".5g"
+WHOLE, P_VALUE = ".0f", ".2e"
 ROW, VARIABLE, AXIS = Message("Individual"), Message("Variable"), Message("Axis")
 SLOW = Message("they are long to compute or to write; the option “Export slow tables too” adds them")
 TOO_WIDE = Message("there are over 1,000 variables")

@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from acpgui.methods.aids.basis import GENERAL, ROW, WHOLE, Aid, Basis, Lines, listed_table
+from acpgui.methods.aids.basis import ROW, WHOLE, Aid, Basis, Lines, listed_table
 from acpgui.methods.aids.profiles import FEATURE, PROFILE_COLUMNS, SIGNIFICANT, by_strength, group_profiles
 from acpgui.model.dataset import Column
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message
 from acpgui.model.notices import Notice
 from acpgui.model.progress import checkpoint
-from acpgui.model.result import Findings, Table, mirror_columns
+from acpgui.model.result import GENERAL, Findings, Table, mirror_columns
 from acpgui.model.vocabulary import MOST_VARIABLES, Kind
 from acpgui.stats.arrays import Floats, Integers
 from acpgui.stats.association import group_means

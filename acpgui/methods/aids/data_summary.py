@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from acpgui.methods.aids.basis import (
-    GENERAL,
     TOO_WIDE,
     VARIABLE,
     WHOLE,
@@ -15,7 +14,7 @@ from acpgui.methods.aids.basis import (
     listed_table,
 )
 from acpgui.model.messages import Message
-from acpgui.model.result import Table
+from acpgui.model.result import FLAG, GENERAL, Table
 from acpgui.model.vocabulary import MOST_VARIABLES
 from acpgui.stats.arrays import Floats
 from acpgui.stats.association import correlation_matrix
@@ -74,10 +73,10 @@ def filled_cells(basis: Basis, standard_errors: Callable[[], Floats] | None = No
         values = np.vstack([np.column_stack([each.values, each.outside]) for each in filled.values()])
         return names, np.column_stack([values, standard_errors()]) if standard_errors else values
 
-    columns = [(Message("value"), GENERAL), (Message("outside the range"), WHOLE), (Message("standard error"), GENERAL)]
+    columns = [(Message("value"), GENERAL), (Message("outside the range"), FLAG), (Message("standard error"), GENERAL)]
     return listed_table(
         Message("Filled cells"),
-        Message("The value given to each missing cell; 1 marks one outside the range observed in its column."),
+        Message("The value given to each missing cell, and whether it lies outside the range observed in its column."),
         Message("Cell"),
         columns[: 3 if standard_errors else 2],
         cells,

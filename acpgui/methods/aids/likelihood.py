@@ -7,11 +7,9 @@ import numpy as np
 
 from acpgui.methods.active_table import ActiveTable
 from acpgui.methods.aids.basis import (
-    GENERAL,
     P_VALUE,
     ROW,
     TOO_WIDE,
-    WHOLE,
     Aid,
     Basis,
     listed_table,
@@ -23,7 +21,7 @@ from acpgui.model.lazy import lazy
 from acpgui.model.messages import Message, Plural, names
 from acpgui.model.notices import Notice, Reanalyse, Remedy
 from acpgui.model.progress import checkpoint
-from acpgui.model.result import Findings, Table
+from acpgui.model.result import FLAG, GENERAL, Findings, Table
 from acpgui.model.vocabulary import MOST_VARIABLES
 from acpgui.stats.arrays import Floats
 from acpgui.stats.latent import LatentModel, closed_forms, maximise
@@ -130,12 +128,12 @@ def likelihood_tables(basis: Basis, model: LatentModel, rows: Floats, scaling: S
     tables = {
         "row_likelihoods": Table(
             Message("Outliers: likelihood"),
-            Message("How likely each row is under the model; 1 marks one whose distance passes the 99 % limit."),
+            Message("How likely each row is under the model, and whether its distance passes the 99 % limit."),
             ROW,
             basis.row_names(),
             [Message("log-likelihood"), Message("Mahalanobis distance²"), Message("p-value"), Message("outlier")],
             by_row,
-            formats=[".3f", ".3f", P_VALUE, WHOLE],
+            formats=[".3f", ".3f", P_VALUE, FLAG],
         ),
         "row_standard_errors": Table(
             Message("Individuals: uncertainty"),

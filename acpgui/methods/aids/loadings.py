@@ -7,7 +7,7 @@ import numpy as np
 from acpgui.methods.aids.basis import VARIABLE, WHOLE, Aid, Basis
 from acpgui.model.lazy import LazyNames
 from acpgui.model.messages import Message, Plural, names
-from acpgui.model.result import Findings, Table
+from acpgui.model.result import FLAG, Findings, Table
 from acpgui.model.vocabulary import MOST_VARIABLES, SALIENT
 from acpgui.stats.adequacy import pairwise_correlations
 from acpgui.stats.arrays import Floats, Integers
@@ -28,14 +28,14 @@ def loading_tables(basis: Basis, factors: Factors) -> Aid:
         "sorted_loadings": Table(
             Message("Loadings, sorted"),
             Message(
-                "Each variable under the factor it loads most. Values under 0.3 are dimmed; 1 marks two above that."
+                "Each variable under the factor it loads most. Values under 0.3 are dimmed; two above that are flagged."
             ),
             VARIABLE,
             [titles[at] for at in order.tolist()],
             [*axes, Message("communality"), Message("cross-loading")],
             lambda: np.column_stack([pattern, communalities, np.where(crossed, 1, np.nan)])[order],
             lambda values, signs: values * np.append(signs, [1, 1]),
-            formats=[".3f"] * (kept + 1) + [WHOLE],
+            formats=[".3f"] * (kept + 1) + [FLAG],
             faint=[SALIENT] * kept + [0, 0],
         ),
         "communalities": Table(
@@ -54,6 +54,7 @@ def loading_tables(basis: Basis, factors: Factors) -> Aid:
             [Message("variance"), Message("percent"), Message("cumulative percent")],
             lambda: np.column_stack([factors.variances, percents, percents.cumsum()]),
             formats=[".3f", ".2f", ".2f"],
+            lists_axes=True,
         ),
     }
     if not np.array_equal(factors.correlations, np.eye(kept)):
@@ -65,6 +66,7 @@ def loading_tables(basis: Basis, factors: Factors) -> Aid:
             axes,
             factors.correlations.view,
             lambda values, signs: values * np.outer(signs, signs),
+            lists_axes=True,
         )
     if basis.width <= MOST_VARIABLES:
         tables["reliability"] = Table(
@@ -77,6 +79,7 @@ def loading_tables(basis: Basis, factors: Factors) -> Aid:
             [Message("variables"), Message("reversed"), "α", Message("standardised α")],
             lambda: np.array([_reliability(basis, items, pattern[items, axis]) for axis, items in enumerate(scales)]),
             formats=[WHOLE, WHOLE, ".3f", ".3f"],
+            lists_axes=True,
         )
 
     def remarks() -> Iterator[Message]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from acpgui.methods.aids.basis import GENERAL, P_VALUE, WHOLE, Aid, Basis, Lines, Shares, listed_table
+from acpgui.methods.aids.basis import P_VALUE, WHOLE, Aid, Basis, Lines, Shares, listed_table
 from acpgui.methods.aids.outliers import SHARE_COLUMNS, percents
 from acpgui.model.dataset import Rows
 from acpgui.model.messages import Message, Text
 from acpgui.model.progress import checkpoint
-from acpgui.model.result import Table
+from acpgui.model.result import GENERAL, Table
 from acpgui.model.vocabulary import MOST_VARIABLES
 from acpgui.stats.arrays import Floats, Integers, Mask, ratio
 from acpgui.stats.association import category_positions, correlations_with_axes

@@ -4,12 +4,12 @@ from functools import cache
 
 import numpy as np
 
-from acpgui.methods.aids.basis import GENERAL, ROW, TOO_WIDE, VARIABLE, Aid, Basis
+from acpgui.methods.aids.basis import ROW, TOO_WIDE, VARIABLE, Aid, Basis
 from acpgui.methods.scaling import Scaling
 from acpgui.model.dataset import Names
 from acpgui.model.messages import Message, names
 from acpgui.model.progress import checkpoint
-from acpgui.model.result import Findings, Table, mirror_columns
+from acpgui.model.result import GENERAL, Findings, Table, mirror_columns
 from acpgui.model.vocabulary import MOST_VARIABLES
 from acpgui.stats.arrays import Floats
 from acpgui.stats.decomposition import Decomposition

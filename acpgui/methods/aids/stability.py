@@ -9,6 +9,7 @@ from acpgui.methods.aids.basis import AXIS, VARIABLE, WHOLE, Aid, Basis, Lines, 
 from acpgui.model.messages import Message, listing
 from acpgui.model.notices import Notice
 from acpgui.model.progress import checkpoint
+from acpgui.model.result import Findings
 from acpgui.model.vocabulary import MOST_VARIABLES
 from acpgui.stats.arrays import Floats
 from acpgui.stats.association import correlations_with_axes
@@ -69,7 +70,8 @@ def stability(basis: Basis, axes: Decomposition, standardise: bool) -> Aid:
             withheld,
         ),
     }
-    return Aid(tables, notices=_close_axes(basis))
+    notices = _close_axes(basis)
+    return Aid(tables, lambda: Findings(remarks=[notice.message for notice in notices]), notices)
 
 
 def _close_axes(basis: Basis) -> list[Notice]:
@@ -82,7 +84,7 @@ def _close_axes(basis: Basis) -> list[Notice]:
     message = Message(
         "Axes {pairs} have eigenvalues too close to be read separately: another sample could mix them.", pairs=pairs
     )
-    return [Notice(message)] if close.size else []
+    return [Notice(message, minor=True)] if close.size else []
 
 
 def _bootstrap(basis: Basis, axes: Decomposition, standardise: bool) -> tuple[Floats, Floats]:

@@ -26,6 +26,7 @@ def write_study(archive: Archive, rank: int, study: Study) -> Json:
         "style": {option.name: getattr(style, option.name) for option in STYLE_OPTIONS},
         "flipped": sorted(style.flipped),
         "axis_names": list(style.axis_names.items()),
+        "axis_marks": list(style.axis_marks.items()),
         "hidden": sorted(style.hidden),
         "wording": [[*slot, text] for slot, text in style.wording.items()],
         "moved_labels": [
@@ -71,11 +72,15 @@ def _read_style(entry: Json) -> Style:
         pins = moves.setdefault((of_type(str, figure), (int(x_axis), int(y_axis))), {})
         pins[of_type(str, subject), int(position)] = float(across), float(down)
         require(abs(across) + abs(down) < 1e6)
-    require(all(of_type(int, axis) >= 0 for axis in entry["flipped"]))
+    require(all(of_type(int, axis) >= 0 for axis in (*entry["flipped"], *dict(entry["axis_names"]))))
     return Style(
         **settle(STYLE_OPTIONS, entry["style"]),
         flipped=frozenset(entry["flipped"]),
         axis_names={int(axis): of_type(str, name) for axis, name in entry["axis_names"]},
+        axis_marks={
+            int(axis): {name: float(value) for name, value in marks.items()}
+            for axis, marks in entry.get("axis_marks", ())
+        },
         hidden=frozenset((of_type(str, column), of_type(str, level)) for column, level in entry["hidden"]),
         moves=moves,
         wording={

@@ -1,0 +1,45 @@
+"""Names the axes, each beside the variables that make it."""
+
+from dataclasses import replace
+from itertools import islice
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QVBoxLayout, QWidget
+
+from acpgui.gui.dialogs.prompts import Dialog
+from acpgui.gui.document import Document
+from acpgui.gui.look import plain_label, scrolled
+from acpgui.model.dataset import tidy
+from acpgui.model.messages import Message, number, tr
+from acpgui.model.result import Result
+from acpgui.views.axis_names import marks, own_names, with_names
+
+_MOST_AXES = 50
+_HINTS = 5
+
+
+class NamingDialog(Dialog):
+    def __init__(self, parent: QWidget, document: Document, result: Result) -> None:
+        super().__init__(parent, tr("Name the factors") if result.has_factors else tr("Name the axes"))
+        self._document, self._result, names = document, result, own_names(result, document.project.style)
+        self.fields = [QLineEdit(names.get(axis, "")) for axis in range(min(result.axes, _MOST_AXES))]
+        page = QWidget()
+        form = QFormLayout(page)
+        for axis, (field, title) in enumerate(zip(self.fields, result.axis_names, strict=False)):
+            field.setAccessibleName(str(title))
+            strongest = islice(marks(result, axis).items(), _HINTS)
+            hints = " · ".join(f"{name[:24]} {number(value, '.2f')}" for name, value in strongest)
+            form.addRow(plain_label(title), field)
+            form.addRow("", plain_label(hints, wrap=True, muted=True))
+        whole = QVBoxLayout(self)
+        whole.addWidget(scrolled(page))
+        whole.addWidget(self.buttons)
+        self.resize(560, min(page.sizeHint().height() + 80, 600))
+        self.fields[0].setFocus()
+
+    def accept(self) -> None:
+        names = {axis: tidy(field.text()) for axis, field in enumerate(self.fields)}
+        self._document.edit(
+            Message("Name the axes"),
+            lambda project: replace(project, style=with_names(self._result, project.style, names)),
+        )
+        super().accept()

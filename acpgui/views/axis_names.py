@@ -1,0 +1,79 @@
+"""The names that the user gives to axes. Each follows the variables of its axis, since a refit can reorder them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from acpgui.model.lazy import LazyNames
+from acpgui.model.messages import Message, Text
+from acpgui.model.result import Result, Table
+from acpgui.model.style import Style
+
+_MOST_MARKS = 200
+_SAME_AXIS = 0.85  # Tucker's congruence
+
+_lines: WeakKeyDictionary[Table, dict[str, int]] = WeakKeyDictionary()
+
+
+def _pattern(result: Result) -> Table | None:
+    keys = ("loadings", "column_correlations", "column_coordinates", "category_coordinates")
+    return next((result.outputs[key] for key in keys if key in result.outputs), None)
+
+
+def marks(result: Result, axis: int) -> dict[str, float]:
+    """The variables by which an axis is known, the strongest first."""
+    if (table := _pattern(result)) is None:
+        return {}
+    values = np.nan_to_num(table.values[:, axis])
+    return {table.index[at]: float(values[at]) for at in np.argsort(-np.abs(values))[:_MOST_MARKS].tolist()}
+
+
+def with_names(result: Result, style: Style, names: Mapping[int, str]) -> Style:
+    given = {axis: name for axis, name in names.items() if name}
+    return replace(style, axis_names=given, axis_marks={axis: marks(result, axis) for axis in given})
+
+
+def own_names(result: Result, style: Style) -> dict[int, str]:
+    """By axis of this result. A name that no axis resembles is left out, until one does again."""
+    table = _pattern(result)
+    if table is None or not style.axis_marks:
+        return {axis: name for axis, name in style.axis_names.items() if axis < result.axes and name}
+    if table not in _lines:
+        _lines[table] = {name: line for line, name in enumerate(table.index)}
+    likenesses = []
+    for former, name in style.axis_names.items():
+        known = {
+            _lines[table][key]: value for key, value in style.axis_marks.get(former, {}).items() if key in _lines[table]
+        }
+        before, now = np.array(list(known.values())), np.nan_to_num(table.values[list(known)])
+        scores = np.abs(before @ now) / np.maximum(np.linalg.norm(before) * np.linalg.norm(now, axis=0), 1e-300)
+        likenesses += [(score, axis, former, name) for axis, score in enumerate(scores.tolist()) if score >= _SAME_AXIS]
+    found, placed = dict[int, str](), set[int]()
+    for _, axis, former, name in sorted(likenesses, reverse=True):
+        if axis not in found and former not in placed:
+            found[axis] = name
+            placed.add(former)
+    return found
+
+
+def full_name(result: Result, names: Mapping[int, str], axis: int) -> Message:
+    usual = result.axis_names[axis]
+    return Message("{axis}: {name}", axis=usual, name=names[axis]) if axis in names else usual
+
+
+def named(result: Result, style: Style) -> Result:
+    """The same result with the names in its tables, for people. Programs rely on the plain headings."""
+    if not (names := own_names(result, style)):
+        return result
+    titles = [full_name(result, names, axis) for axis in range(result.axes)]
+    renaming: dict[Text, Text] = dict(zip(result.axis_names, titles, strict=True))
+
+    def rename(table: Table) -> Table:
+        index = LazyNames(titles.copy) if table.lists_axes else table.index
+        columns = [renaming.get(title, title) for title in table.columns]
+        return replace(table, index=index, columns=columns, compute=lambda: table.values)
+
+    outputs = {key: rename(table) for key, table in result.outputs.items()}
+    return replace(result, outputs=outputs, axis_names=titles, find=lambda: result.findings)
