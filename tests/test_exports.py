@@ -203,3 +203,17 @@ def test_the_scoring_sheet_gives_the_applications_coordinates(transform, tmp_pat
     np.testing.assert_allclose(
         computed.astype(float), np.vstack([result.tables["row_coordinates"][:3], new]), atol=1e-10
     )
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice shows the sheet")
+def test_dimmed_loadings_are_shown_with_their_signs(tmp_path, decathlon):
+    result = acpgui.analyse(decathlon, "efa", axes=3)
+    exports.export_workbook(tmp_path / "out.xlsx", result, Style())
+    rank = openpyxl.load_workbook(tmp_path / "out.xlsx").sheetnames.index("Loadings, sorted") + 1
+    as_shown = f"csv:Text - txt - csv (StarCalc):44,34,76,1,,1033,false,true,true,false,false,{rank}"
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", as_shown, "out.xlsx"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    shown, expected = pd.read_csv(next(tmp_path.glob("*.csv")), index_col=0), result.tables["sorted_loadings"]
+    assert ((expected < 0) & (expected > -0.3)).any(axis=None)
+    np.testing.assert_allclose(shown.iloc[:, :3], expected.iloc[:, :3], atol=5.1e-4)

@@ -171,8 +171,8 @@ class FigurePanel(Panel):
         self._document.select(picked, self)
 
     def _hovered(self, target: Target | None, where: QPoint) -> None:
-        document = self._document
-        lines = details(document.result, document.project.style, *target) if target and document.result else []
+        result = self._document.named_result
+        lines = details(result, self._document.project.style, *target) if target and result else []
         QToolTip.showText(
             where, tip(*lines).replace("<qt>", "<qt style='white-space:pre'>") if lines else "", self.view
         )

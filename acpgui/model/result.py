@@ -71,12 +71,15 @@ class Table:
         """Values of like size get the same decimals, so that they line up."""
         if GENERAL not in self.formats:
             return self.formats
-        sizes = np.abs(self.values[:200])
+        sizes = np.abs(np.nan_to_num(self.values[:200], posinf=0, neginf=0))
         largest, least = np.fmax.reduce(sizes, initial=0), np.fmin.reduce(sizes, where=sizes > 0, initial=np.inf)
         alike = (largest >= 1e-3) & (largest < 1e9) & (largest < 300 * least)
+        decimals = np.maximum(0, 4 - np.floor(np.log10(np.where(alike, largest, 1))))
+        if len(sizes) == len(self.values):
+            decimals[~(sizes % 1 > 0).any(axis=0)] = 0
         return [
-            f".{max(0, 4 - math.floor(math.log10(size)))}f" if spec == GENERAL and is_alike else spec
-            for spec, size, is_alike in zip(self.formats, largest.tolist(), alike.tolist(), strict=True)
+            f".{count:.0f}f" if spec == GENERAL and is_alike else spec
+            for spec, count, is_alike in zip(self.formats, decimals.tolist(), alike.tolist(), strict=True)
         ]
 
     def computed(self) -> "Table":

@@ -152,6 +152,11 @@ def check(app):
         fresh = fresh.flipped(project.style.flipped)
         assert_allclose(document.result.tables["row_coordinates"], fresh.tables["row_coordinates"], atol=1e-9)
         assert set(document.figures) == set(document.shown_figures) & set(available_figures(fresh))
+        for panel in (panel for panel in app.window.workspace.figures if panel.figure):
+            assert panel.view.drawing.figure is panel.figure
+            if panel.isVisible():
+                panel.view.viewport().repaint()
+                assert panel.view.figure_layout.frames[0].plot is panel.figure.plots[0]
         assert np.shape(document.selection) == (len(project.dataset),)
 
 

@@ -120,7 +120,7 @@ def with_a_slip(app, tmp_path):
 
 def test_a_far_outlier_is_pointed_out_and_shown_beside_the_map(app, tmp_path):
     with_a_slip(app, tmp_path)
-    assert "“flower7” lies far from the others" in app.window.banner.text
+    assert "“flower7” lies far out" in app.window.banner.text
     app.press_in_banner("Show the outliers")
     assert app.selected == {"flower7"} and app.circle.key == "outliers" and app.map.key == "individuals"
     app.click(app.circle.exclude_button)

@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import Any, BinaryIO, Self
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.writer.excel import ExcelWriter
@@ -62,6 +64,15 @@ class Page:
             [self.cell(title, alignment=Alignment(side), **style) for title, side in zip(titles, sides, strict=False)]
         )
 
+    def dim(self, limits: Sequence[float], rows: int) -> None:
+        """Greys the values under their column's limit. Doing it by number format loses minus signs in LibreOffice."""
+        for limit, run in groupby(enumerate(limits, 1), key=lambda pair: pair[1]):
+            if limit and rows:
+                letters = [get_column_letter(column) for column, _ in run]
+                grey = DifferentialStyle(Font(color="969696"))
+                rule = Rule("cellIs", operator="between", formula=[str(-limit), str(limit)], dxf=grey)
+                self.sheet.conditional_formatting.add(f"{letters[0]}2:{letters[-1]}{rows + 1}", rule)
+
     def heading(self, text: str, size: int = 12) -> None:
         if self.rows:
             self.append([])
@@ -113,7 +124,7 @@ class Book:
         """Gives a table as many sheets as it needs, and returns their titles. Its rows are written on saving."""
         header, lines, titles = records.header, iter(records), list[str]()
         first = list(islice(lines, 200))
-        formats = list(map(_number_format, records.formats, records.faint))
+        formats = list(map(_number_format, records.formats))
         lengths = [
             max((_shown_length(line[at], spec) for line in first), default=0) for at, spec in enumerate(records.formats)
         ]
@@ -124,16 +135,16 @@ class Book:
             titles.append(page.title)
             page.sheet.freeze_panes = "B2"
             page.header(header)
+            page.dim(records.faint, min(per_sheet, count - start))
             styles = [page.cell(number_format=each).style_id for each in formats]
             self._bodies.append(Body(page.sheet, lines, min(per_sheet, count - start), styles, sum(lengths)))
         return titles
 
 
-def _number_format(spec: str, faint: float) -> str:
+def _number_format(spec: str) -> str:
     if spec == FLAG:
         return f'"{tr("yes")}";;'
-    plain = format(0.0, spec) if spec.endswith("f") else "0.00E+00" if spec.endswith("e") else "General"
-    return f"[>={faint}]{plain};[<=-{faint}]-{plain};[Color48]{plain}" if faint else plain
+    return format(0.0, spec) if spec.endswith("f") else "0.00E+00" if spec.endswith("e") else "General"
 
 
 def _shown_length(value: Cell, spec: str) -> int:

@@ -111,8 +111,8 @@ def _far_out(distances: Distances) -> Iterator[Notice]:
     rows = distances.outliers[beyond[distances.outliers].any(axis=1)]
     if rows.size:
         message = Plural(
-            "{rows} lies far from the others, and may weigh on the axes.",
-            "{rows} lie far from the others, and may weigh on the axes.",
+            "{rows} lies far out along the axes, or far from them.",
+            "{rows} lie far out along the axes, or far from them.",
             len(rows),
             rows=names(basis.row_names(rows), len(rows), 4),
         )
