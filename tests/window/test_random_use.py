@@ -15,6 +15,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
 from acpgui import methods
+from acpgui.gui.dialogs.naming import NamingDialog
 from acpgui.gui.main_window import MainWindow
 from acpgui.model.examples import EXAMPLES
 from acpgui.model.result import Result
@@ -101,6 +102,19 @@ def act(app, choose, folder):
         window.replaced.emit(successor)
         window.deleteLater()
 
+    def close_the_project():
+        app.document.mark_saved(app.document.snapshot(), None)
+        window.close_project()
+        app.window.opening.open_example(choose.choice(list(EXAMPLES.values())))
+        app.settle()
+
+    def name_the_axes():
+        if (result := app.document.result) is not None:
+            dialog = NamingDialog(window, app.document, result)
+            choose.choice(dialog.fields).setText(choose.choice(["", "Size", "<b>"]))
+            dialog.open()
+            dialog.accept()
+
     def press_a_remedy():
         buttons = [button for line in window.banner.lines for button in line.buttons if not button.text().endswith("…")]
         return buttons and choose.choice(buttons).click()
@@ -137,8 +151,10 @@ def act(app, choose, folder):
             open_a_project,
             change_the_method,
             close_in_mid_work,
+            close_the_project,
+            name_the_axes,
         ],
-        [14, 4, 4, 3, 1, 3, 3, 2, 8, 1, 1, 1, 0.5, 3, 0.2],
+        [14, 4, 4, 3, 1, 3, 3, 2, 8, 1, 1, 1, 0.5, 3, 0.2, 0.2, 1],
     )[0]()
 
 
