@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import multivariate_normal
 
 import acpgui
-from acpgui.stats.latent import LatentModel, closed_forms, improve, maximise
+from acpgui.stats.latent import LatentModel, closed_forms, improve, log_likelihoods, maximise
 
 
 def latent_table(seed, rows=300, columns=8, axes=3, gaps=0.0):
@@ -104,3 +104,13 @@ def test_the_circle_holds_the_correlations_with_the_coordinates(options):
     covariances = np.cov(both.T, aweights=frame[5] if "weights" in options else None)
     expected = covariances / np.sqrt(np.outer(np.diag(covariances), np.diag(covariances)))
     np.testing.assert_allclose(tables["column_correlations"][:5], expected[:5, 6:], atol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_likelihood_of_many_rows_is_the_sum_of_their_densities(seed):
+    random = np.random.default_rng(seed)
+    rows, weights = random.exponential(size=(400, 6)) @ random.normal(size=(6, 6)), random.uniform(0.1, 3, 400)
+    rows[:, 5] = rows[:, 0] - rows[:, 1]
+    model = LatentModel(random.normal(size=6), random.normal(size=(6, 2)), 0.7)
+    law = multivariate_normal(model.mean, model.loadings @ model.loadings.T + 0.7 * np.eye(6))
+    assert log_likelihoods([model], rows, weights) == pytest.approx([weights @ law.logpdf(rows)], rel=1e-10)

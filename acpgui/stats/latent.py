@@ -1,6 +1,6 @@
 """Probabilistic PCA (Tipping and Bishop, 1999): a row is mean + W z + noise, with z standard normal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -85,6 +85,18 @@ class LatentModel:
         random, (width, axes) = np.random.default_rng(seed), self.loadings.shape
         draws = random.standard_normal((count, axes + width))
         return self.expected(draws[:, :axes]) + np.sqrt(self.noise) * draws[:, axes:]
+
+
+def log_likelihoods(models: Sequence[LatentModel], rows: Floats, weights: Floats) -> Floats:
+    """Without gaps only the rows' mean and covariance count, so 2p rows that have the same stand for them."""
+    width, total = rows.shape[1], weights.sum()
+    if len(rows) > 20 * width and not np.isnan(rows).any():
+        mean = weights @ rows / total
+        weighted = (rows - mean) * np.sqrt(weights / total)[:, None]
+        variances, directions = np.linalg.eigh(weighted.T @ weighted)
+        steps = (directions * np.sqrt(width * np.maximum(variances, 0))).T
+        rows, weights = mean + np.vstack([steps, -steps]), np.full(2 * width, total / (2 * width))
+    return np.array([model.log_likelihood(rows, weights) for model in models])
 
 
 def closed_forms(

@@ -24,7 +24,7 @@ from acpgui.model.progress import checkpoint
 from acpgui.model.result import FLAG, GENERAL, Findings, Table
 from acpgui.model.vocabulary import MOST_VARIABLES
 from acpgui.stats.arrays import Floats
-from acpgui.stats.latent import LatentModel, closed_forms, maximise
+from acpgui.stats.latent import LatentModel, closed_forms, log_likelihoods, maximise
 from acpgui.stats.significance import chi2_p
 from acpgui.stats.threads import in_threads
 
@@ -58,12 +58,12 @@ class Criteria:
         rows, size = self.rows[some], self.table.size * len(some) / len(self.rows)
         weights = self.table.sample.weights[some] / self.table.sample.weights[some].sum()
         models = self._models(rows, weights)
-        likelihoods = size * np.array([model.log_likelihood(rows, weights) for model in models])
+        likelihoods = size * log_likelihoods(models, rows, weights)
         penalties = np.log(size) * np.array([model.parameters for model in models])
         held_out, folds = np.zeros(len(models)), np.random.default_rng(self.seed).permutation(len(rows)) % _FOLDS
         for held in (folds == fold for fold in range(min(_FOLDS, len(rows)))):
             taught = self._models(rows[~held], weights[~held]) if np.count_nonzero(~held) > 2 else []
-            scores = [model.log_likelihood(rows[held], weights[held]) for model in taught]
+            scores = log_likelihoods(taught, rows[held], weights[held])
             held_out += np.append(scores, np.full(len(models), np.nan))[: len(models)]
         return np.column_stack([likelihoods, penalties - 2 * likelihoods, held_out])
 

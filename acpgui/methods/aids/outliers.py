@@ -37,8 +37,8 @@ class Distances:
 
     @lazy
     def variances(self) -> Floats:
-        size = self.basis.table.size
-        return self.basis.table.sample.weights @ self.basis.fit.coordinates[:, : self.axes] ** 2 * size / (size - 1)
+        size, kept = self.basis.table.size, self.basis.fit.coordinates[:, : self.axes]
+        return np.einsum("i,ij,ij->j", self.basis.table.sample.weights, kept, kept) * size / (size - 1)
 
     @lazy
     def values(self) -> Floats:
@@ -48,9 +48,10 @@ class Distances:
         """(n, 2): T² and Q."""
         coordinates, distances = placed
         assert distances is not None
-        squares = coordinates[:, : self.axes] ** 2
-        residuals = distances - squares.sum(axis=1)
-        return np.column_stack([squares @ (1 / self.variances), np.where(residuals < 1e-12 * distances, 0, residuals)])
+        kept = coordinates[:, : self.axes]
+        residuals = distances - np.einsum("ij,ij->i", kept, kept)
+        residuals[residuals < 1e-12 * distances] = 0
+        return np.column_stack([np.einsum("ij,ij,j->i", kept, kept, 1 / self.variances), residuals])
 
     @lazy
     def limits(self) -> Floats:
