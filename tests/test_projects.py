@@ -26,6 +26,7 @@ from acpgui.project import edits, merging, storage, studies
 from acpgui.project.history import History
 from acpgui.project.project import Project
 from acpgui.project.script import as_python
+from acpgui.views.axis_names import with_names
 from acpgui.views.catalogue import build_figure
 
 ROUNDS = int(os.environ.get("ACPGUI_FUZZ_ROUNDS", 150))
@@ -234,8 +235,8 @@ def test_a_full_disk_leaves_the_earlier_file(tmp_path, monkeypatch):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
 
 
-def rewritten(path, change):
-    with zipfile.ZipFile(HERE / "projects" / "format-1.acp") as original, zipfile.ZipFile(path, "w") as copy:
+def rewritten(path, change, source=HERE / "projects" / "format-1.acp"):
+    with zipfile.ZipFile(source) as original, zipfile.ZipFile(path, "w") as copy:
         for name in original.namelist():
             copy.writestr(name, change(name, original.read(name)))
     return path
@@ -271,7 +272,11 @@ def test_damaged_bytes_give_a_message_or_the_same_cells(tmp_path):
 
 
 def test_a_tampered_document_gives_a_message_or_a_usable_project(tmp_path, qapp):
-    choose = random.Random(0)
+    choose, saved = random.Random(0), storage.load(HERE / "projects" / "format-1.acp")
+    first = saved.project.showing(0)
+    named = with_names(api.run(replace(saved, project=first)), first.style, {0: "Niveau"})
+    first, panels = first.restyled(axis_marks=named.axis_marks), {studies.titles(first)[0]: ["scree"]}
+    storage.save(tmp_path / "whole.acp", replace(saved, project=first, figures=panels))
 
     def tamper(name, content):
         if name != "project.json":
@@ -287,7 +292,7 @@ def test_a_tampered_document_gives_a_message_or_a_usable_project(tmp_path, qapp)
 
     for _ in range(ROUNDS):
         try:
-            saved = storage.load(rewritten(tmp_path / "a.acp", tamper))
+            saved = storage.load(rewritten(tmp_path / "a.acp", tamper, tmp_path / "whole.acp"))
         except acpgui.InputError as error:
             assert "damaged" in str(error) or "newer" in str(error)
             continue
