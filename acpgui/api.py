@@ -11,6 +11,7 @@ import numpy as np
 from acpgui import methods
 from acpgui.files.reading import read_table
 from acpgui.files.reading.matrices import plain_matrix
+from acpgui.model.axis_names import oriented
 from acpgui.model.dataset import Dataset
 from acpgui.model.errors import InputError
 from acpgui.model.messages import Message, language, quoted
@@ -86,7 +87,7 @@ def open_project(path: AnyPath, data: AnyPath | None, analysis: str | None, shee
 def run(saved: storage.Saved, described: Sequence[object] | None = None) -> Result:
     project = saved.project
     result = methods.run(project.dataset, project.analysis, learned=dict(saved.learned))
-    result = replace(result.flipped(project.style.flipped), read_rows=_as_dataset)
+    result = replace(oriented(result, project.style), read_rows=_as_dataset)
     if described is None:
         return result
     selection = _selection(result, described)

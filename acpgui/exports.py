@@ -6,6 +6,7 @@ from pathlib import Path
 
 from acpgui.files.atomic import replacing
 from acpgui.files.reports import report_docx, report_html
+from acpgui.model.axis_names import named
 from acpgui.model.errors import InputError
 from acpgui.model.figure import Figure
 from acpgui.model.messages import Message, tr
@@ -20,7 +21,6 @@ from acpgui.plot.paper import html_as_pdf
 from acpgui.plot.viewport import View
 from acpgui.stats.arrays import Mask, Tick, no_tick
 from acpgui.stats.threads import in_threads
-from acpgui.views.axis_names import named
 from acpgui.views.catalogue import MAIN_FIGURES, build_figure, exported_figures
 from acpgui.views.commentary import commentary
 from acpgui.views.report import report_blocks

@@ -19,6 +19,7 @@ from places import DATA, HERE
 
 import acpgui
 from acpgui import api, exports, methods
+from acpgui.model.axis_names import with_names
 from acpgui.model.examples import EXAMPLES
 from acpgui.model.page import Page
 from acpgui.model.vocabulary import Kind, Role, RowRole, Transform
@@ -26,7 +27,6 @@ from acpgui.project import edits, merging, storage, studies
 from acpgui.project.history import History
 from acpgui.project.project import Project
 from acpgui.project.script import as_python
-from acpgui.views.axis_names import with_names
 from acpgui.views.catalogue import build_figure
 
 ROUNDS = int(os.environ.get("ACPGUI_FUZZ_ROUNDS", 150))

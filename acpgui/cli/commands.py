@@ -8,6 +8,7 @@ from acpgui import api
 from acpgui.cli import printing
 from acpgui.cli.parser import build_parser
 from acpgui.methods import METHODS
+from acpgui.model.axis_names import named
 from acpgui.model.errors import InputError, qt_missing
 from acpgui.model.messages import Message
 from acpgui.model.options import Option, settle
@@ -16,7 +17,6 @@ from acpgui.model.result import Result
 from acpgui.model.source import READING_OPTIONS
 from acpgui.model.style import STYLE_OPTIONS, Style
 from acpgui.project import storage
-from acpgui.views.axis_names import named
 from acpgui.views.encoding import check_style
 
 

@@ -14,6 +14,7 @@ from acpgui import methods
 from acpgui.gui.jobs import Job, Jobs
 from acpgui.gui.panel_choices import PanelChoices
 from acpgui.methods.method import Learned
+from acpgui.model.axis_names import named, oriented
 from acpgui.model.errors import InputError
 from acpgui.model.figure import Figure
 from acpgui.model.messages import Message
@@ -25,7 +26,6 @@ from acpgui.project.home import Home
 from acpgui.project.project import Project
 from acpgui.project.storage import Saved
 from acpgui.stats.arrays import Mask
-from acpgui.views.axis_names import named
 from acpgui.views.catalogue import build_figure
 
 DRAWING = "drawing"  # what the lanes of figures start with
@@ -280,7 +280,7 @@ class Document(QObject):
             self.selectionChanged.emit(None)
         if before is None or before.dataset is not project.dataset or before.analysis is not project.analysis:
             self.refit()
-        elif before.style.flipped != project.style.flipped:
+        elif (before.style.flipped, before.style.axis_marks) != (project.style.flipped, project.style.axis_marks):
             self._show(self._fitted, self._interim)
         elif before.style is not project.style or before.name != project.name:
             self._draw()
@@ -299,7 +299,7 @@ class Document(QObject):
 
     def _show(self, fitted: Result | None, interim: bool = False) -> None:
         self._fitted, self._interim = fitted, interim
-        self.result = fitted and fitted.flipped(self.project.style.flipped)
+        self.result = fitted and oriented(fitted, self.project.style)
         self.findings, self._awaiting_findings = Findings(), None
         self.jobs.drop("findings")
         self._draw()

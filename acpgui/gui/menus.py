@@ -13,11 +13,11 @@ from acpgui.gui.dialogs.prompts import ask_text
 from acpgui.gui.dialogs.recoding import MissingValuesDialog
 from acpgui.gui.document import Document
 from acpgui.gui.look import add_entry
+from acpgui.model.axis_names import full_name, own_names, with_flip
 from acpgui.model.dataset import plain_number
 from acpgui.model.messages import Message, tr
 from acpgui.model.vocabulary import KIND_TITLES, ROLE_EXPLANATIONS, ROLE_TITLES, TRANSFORM_TITLES, Kind, Role, RowRole
 from acpgui.project import edits
-from acpgui.views.axis_names import full_name, own_names
 from acpgui.views.plane import Plane
 
 _MOST_FLIPS = 12
@@ -134,7 +134,8 @@ def add_axis_entries(menu: QMenu, document: Document) -> None:
         return
     names = own_names(result, style)
     for axis in range(min(result.axes, _MOST_FLIPS)) if result.has_factors else Plane.chosen(result, style).real_axes:
-        flip = partial(document.restyle, Message("Flip an axis"), flipped=style.flipped ^ {axis})
-        add_entry(menu, tr("Flip {axis}", axis=full_name(result, names, axis)), flip, axis in style.flipped, alone=True)
+        after = with_flip(result, style, axis)
+        flip = partial(document.restyle, Message("Flip an axis"), flipped=after.flipped, axis_marks=after.axis_marks)
+        add_entry(menu, tr("Flip {axis}", axis=full_name(result, names, axis)), flip, axis in result.flips, alone=True)
     title = tr("Name the factors…") if result.has_factors else tr("Name the axes…")
     add_entry(menu, title, lambda: NamingDialog(window, document, result).open())

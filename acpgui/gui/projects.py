@@ -66,6 +66,8 @@ class Projects:
         document = self._document
         project, path = document.project, None if document.is_modified else document.path
         stopped = document.result is not None and "stopped_by_hand" in document.result.chosen
+        if document.result is not None:
+            project = project.restyled(flipped=document.result.flips)
 
         def publish(lines: str) -> None:
             QGuiApplication.clipboard().setText(lines)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from acpgui.model.axis_names import own_names
 from acpgui.model.figure import Axis, Bars, ColourBar, Figure, Key, Legend, Paths, Plot, Subject, Tiles
 from acpgui.model.messages import Message, Text
 from acpgui.model.result import Result
 from acpgui.model.style import Style
 from acpgui.model.vocabulary import SALIENT
 from acpgui.views import palettes
-from acpgui.views.axis_names import own_names
 from acpgui.views.plane import Plane
 
 _MOST_BOXES = 60

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from acpgui.model.axis_names import full_name, own_names
 from acpgui.model.figure import Axis, Guide
 from acpgui.model.messages import Message, Text
 from acpgui.model.result import Result
 from acpgui.model.style import CONTRIBUTION, COS2, Style
 from acpgui.stats.arrays import Floats
-from acpgui.views.axis_names import full_name, own_names
 
 ORIGIN = (Guide(0, vertical=True), Guide(0, vertical=False))
 MEASURE_TITLES = {COS2: Message("cos²"), CONTRIBUTION: Message("Contribution (%)")}

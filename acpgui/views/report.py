@@ -5,12 +5,12 @@ from itertools import islice
 
 import numpy as np
 
+from acpgui.model.axis_names import named
 from acpgui.model.messages import tr
 from acpgui.model.report import Block, Grid, Heading, Illustration, Paragraph
 from acpgui.model.result import Result, Table
 from acpgui.model.style import Style
 from acpgui.stats.arrays import Mask
-from acpgui.views.axis_names import named
 from acpgui.views.catalogue import exported_figures
 from acpgui.views.commentary import commentary
 

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 from acpgui import methods
 from acpgui.gui.dialogs.naming import NamingDialog
 from acpgui.gui.main_window import MainWindow
+from acpgui.model.axis_names import oriented
 from acpgui.model.examples import EXAMPLES
 from acpgui.model.result import Result
 from acpgui.views.catalogue import available_figures
@@ -165,7 +166,7 @@ def check(app):
     if document.result is not None:
         project = document.project
         fresh = methods.run(project.dataset, project.analysis, learned=dict(document.learned))
-        fresh = fresh.flipped(project.style.flipped)
+        fresh = oriented(fresh, project.style)
         assert_allclose(document.result.tables["row_coordinates"], fresh.tables["row_coordinates"], atol=1e-9)
         assert set(document.figures) == set(document.shown_figures) & set(available_figures(fresh))
         for panel in (panel for panel in app.window.workspace.figures if panel.figure):

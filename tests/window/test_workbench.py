@@ -224,6 +224,31 @@ def test_factors_names_follow_their_items_into_the_tables_and_the_workbook(app, 
     assert storage.load(tmp_path / "a.acp").project.style.axis_marks == app.document.project.style.axis_marks
 
 
+def test_a_named_axis_keeps_its_direction(app, tmp_path):
+    speed = np.random.default_rng(0).normal(size=(200, 1))
+    values = speed * [1, 1, 1, -1, -1] + np.random.default_rng(1).normal(0, [0.2, 0.2, 0.2, 0.5, 0.5], (200, 5))
+    pd.DataFrame(values, columns=["a", "b", "c", "slow", "late"]).to_csv(tmp_path / "a.csv", index=False)
+    app.open(tmp_path / "a.csv")
+
+    def direction(result):
+        return np.sign(np.corrcoef(result.tables["row_coordinates"]["Dim 1"], speed[:, 0])[0, 1])
+
+    app.right_click(app.map.view.viewport(), QPoint(5, 5))
+    app.pick("Name the axes…")
+    app.dialog.fields[0].setText("Speed")
+    app.answer("OK")
+    for name in "abc":
+        app.column_menu(name, "Ignored")
+    assert direction(acpgui.analyse(values[:, 3:])) == -1 and direction(app.document.result) == 1
+    app.command("save")
+    app.choose_file(tmp_path / "a.acp")
+    assert direction(acpgui.replay(tmp_path / "a.acp")) == 1
+    app.menu("Analysis", "Axes", "Flip Dim 1: Speed")
+    assert direction(app.document.result) == -1
+    app.column_menu("a", "Active")
+    assert direction(app.document.result) == -1
+
+
 def test_a_supplementary_row_is_judged_against_the_limits_of_the_others(app, tmp_path):
     with_a_slip(app, tmp_path)
     app.press_in_banner("Show the outliers")

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QVBoxLayout, QWidget
 from acpgui.gui.dialogs.prompts import Dialog
 from acpgui.gui.document import Document
 from acpgui.gui.look import plain_label, scrolled
+from acpgui.model.axis_names import marks, own_names, with_names
 from acpgui.model.dataset import tidy
 from acpgui.model.messages import Message, number, tr
 from acpgui.model.result import Result
-from acpgui.views.axis_names import marks, own_names, with_names
 
 _MOST_AXES = 50
 _HINTS = 5

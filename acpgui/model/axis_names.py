@@ -1,7 +1,8 @@
-"""The names that the user gives to axes. Each follows the variables of its axis, since a refit can reorder them."""
+"""The names that the user gives to axes. Each follows its variables, since a refit can reorder or mirror the axes."""
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,6 +16,11 @@ _MOST_MARKS = 200
 _SAME_AXIS = 0.85  # Tucker's congruence
 
 _lines: WeakKeyDictionary[Table, dict[str, int]] = WeakKeyDictionary()
+
+
+class _Match(NamedTuple):
+    former: int  # the axis's number when it was named
+    congruence: float
 
 
 def _pattern(result: Result) -> Table | None:
@@ -32,29 +38,46 @@ def marks(result: Result, axis: int) -> dict[str, float]:
 
 def with_names(result: Result, style: Style, names: Mapping[int, str]) -> Style:
     given = {axis: name for axis, name in names.items() if name}
-    return replace(style, axis_names=given, axis_marks={axis: marks(result, axis) for axis in given})
+    axis_marks = {axis: marks(result, axis) for axis in given}
+    return replace(style, flipped=result.flips, axis_names=given, axis_marks=axis_marks)
+
+
+def with_flip(result: Result, style: Style, axis: int) -> Style:
+    axis_marks = dict(style.axis_marks)
+    if match := _matches(result, style).get(axis):
+        axis_marks[match.former] = {key: -value for key, value in axis_marks[match.former].items()}
+    return replace(style, flipped=result.flips ^ {axis}, axis_marks=axis_marks)
+
+
+def oriented(fitted: Result, style: Style) -> Result:
+    """A named axis keeps the direction that its name describes. The others are flipped by number."""
+    matches = _matches(fitted, style)
+    turned = {axis for axis, match in matches.items() if match.congruence < 0}
+    return fitted.flipped(style.flipped.difference(matches) | turned)
 
 
 def own_names(result: Result, style: Style) -> dict[int, str]:
     """By axis of this result. A name that no axis resembles is left out, until one does again."""
-    table = _pattern(result)
-    if table is None or not style.axis_marks:
+    if _pattern(result) is None or not style.axis_marks:
         return {axis: name for axis, name in style.axis_names.items() if axis < result.axes and name}
+    return {axis: style.axis_names[match.former] for axis, match in _matches(result, style).items()}
+
+
+def _matches(result: Result, style: Style) -> dict[int, _Match]:
+    if not style.axis_marks or (table := _pattern(result)) is None:
+        return {}
     if table not in _lines:
         _lines[table] = {name: line for line, name in enumerate(table.index)}
-    likenesses = []
-    for former, name in style.axis_names.items():
-        known = {
-            _lines[table][key]: value for key, value in style.axis_marks.get(former, {}).items() if key in _lines[table]
-        }
+    lines, candidates = _lines[table], list[tuple[int, _Match]]()
+    for former in style.axis_names:
+        known = {lines[key]: value for key, value in style.axis_marks.get(former, {}).items() if key in lines}
         before, now = np.array(list(known.values())), np.nan_to_num(table.values[list(known)])
-        scores = np.abs(before @ now) / np.maximum(np.linalg.norm(before) * np.linalg.norm(now, axis=0), 1e-300)
-        likenesses += [(score, axis, former, name) for axis, score in enumerate(scores.tolist()) if score >= _SAME_AXIS]
-    found, placed = dict[int, str](), set[int]()
-    for _, axis, former, name in sorted(likenesses, reverse=True):
-        if axis not in found and former not in placed:
-            found[axis] = name
-            placed.add(former)
+        scores = before @ now / np.maximum(np.linalg.norm(before) * np.linalg.norm(now, axis=0), 1e-300)
+        candidates += [(axis, _Match(former, score)) for axis, score in enumerate(scores) if abs(score) >= _SAME_AXIS]
+    found: dict[int, _Match] = {}
+    for axis, match in sorted(candidates, key=lambda candidate: -abs(candidate[1].congruence)):
+        if axis not in found and all(match.former != other.former for other in found.values()):
+            found[axis] = match
     return found
 
 
