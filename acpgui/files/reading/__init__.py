@@ -27,7 +27,12 @@ _PREVIEWED_ROWS = 2000
 
 
 def read_table(origin: Origin, asked: Reading, tick: Tick = no_tick) -> Dataset:
-    return _Reader(origin, asked, tick).read()
+    reader = _Reader(origin, asked, tick)
+    dataset = reader.read()
+    for grid in reader.grids:
+        while grid.blocks:  # freed all at once, millions of strings would hold up the window's thread
+            grid.blocks.pop()
+    return dataset
 
 
 def preview(origin: Origin, asked: Reading, rows: int, columns: int, tick: Tick = no_tick) -> Preview:

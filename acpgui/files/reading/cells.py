@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,7 +105,8 @@ def sort_cells(parts: Sequence[Part]) -> Cells:
         if part_codes is not None:
             codes[row : row + len(values)] = np.where(part_codes < 0, -1, part_codes + known)
         row, known = row + len(values), known + len(texts)
-    texts = np.concatenate([piece[2] for piece in pieces])
+    # Unlike `concatenate`, this lets other threads run between pieces.
+    texts = np.fromiter(chain.from_iterable(piece[2].tolist() for piece in pieces), object, known)
     if (infinite := np.isinf(numbers)).any():
         numbers, codes[infinite], texts = np.where(infinite, np.nan, numbers), len(texts), np.append(texts, "inf")
     if len(pieces) > 1 and len(texts) <= 200_000:

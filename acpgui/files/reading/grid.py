@@ -45,7 +45,7 @@ class Block:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    blocks: Sequence[Block]
+    blocks: list[Block]
     column_numbers: Integers  # in the source, from 1
     found: Reading
     notices: tuple[Notice, ...] = ()
