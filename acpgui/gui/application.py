@@ -40,11 +40,15 @@ def start_application(headless: Message) -> QApplication:
     application.setApplicationName("acpgui")
     application.setDesktopFileName("acpgui")
     application.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
+    prepare_for_workers(application)
+    return application
+
+
+def prepare_for_workers(application: QApplication) -> None:
     # Each call from Qt into Python waits this long for a busy worker; the default of 5 ms makes the window sluggish.
     sys.setswitchinterval(0.0002)
     # A collection in a worker thread could destroy widgets there.
     application.setProperty("garbage collector", GarbageCollector())
-    return application
 
 
 class Session(QObject):

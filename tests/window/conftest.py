@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from acpgui.gui import preferences
 from acpgui.gui.appearance import apply_language, apply_theme
+from acpgui.gui.application import prepare_for_workers
 from acpgui.gui.main_window import MainWindow
 from acpgui.model.examples import EXAMPLES
 
@@ -15,8 +16,14 @@ def working_threads():
     return {thread for thread in threading.enumerate() if not thread.name.startswith("arithmetic")}
 
 
+@pytest.fixture(scope="session")
+def prepared_application(qapp):
+    """pytest-qt makes the application, so it lacks what acpgui does to its own."""
+    prepare_for_workers(qapp)
+
+
 @pytest.fixture
-def app(qtbot, tmp_path, caplog, monkeypatch):
+def app(prepared_application, qtbot, tmp_path, caplog, monkeypatch):
     """A real window, which must leave no thread running and no unexpected error behind."""
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))

@@ -3,6 +3,8 @@
 import gc
 import os
 import random
+import threading
+import weakref
 from functools import partial
 
 import numpy as np
@@ -205,3 +207,18 @@ def test_the_window_always_ends_on_the_result_of_its_project(athletes, seed, tmp
     check(athletes)
     after = footprint(athletes)
     assert after[0] < widgets + 20 and after[1] < results + 10
+
+
+def test_garbage_is_collected_by_the_window_and_never_by_a_worker(app, qtbot):
+    class Loop:
+        def __init__(self):
+            self.itself = self
+
+    def litter(_tick):
+        weakref.finalize(Loop(), lambda: collectors.append(threading.current_thread()))
+        return [[] for _ in range(100_000)]
+
+    collectors, kept = [], []
+    app.document.jobs.start("litter", None, litter, kept.append)
+    qtbot.waitUntil(lambda: bool(collectors), timeout=20_000)
+    assert collectors == [threading.main_thread()]
