@@ -97,3 +97,8 @@ def scaled_chi2_limit(mean: float, variance: float, level: float) -> float:
         if mean > 0 and variance > 0
         else np.nan
     )
+
+
+def limit_multiples(distances: Floats, limits: Floats) -> Floats:
+    """For (n, 2) distances, the larger of each row's two, as a multiple of its limit."""
+    return np.nan_to_num(np.fmax(*(distances / limits).T))

@@ -11,6 +11,7 @@ from acpgui.model.result import Result, Table
 from acpgui.model.style import COS2, Style
 from acpgui.model.vocabulary import RULE_TITLES, SALIENT, Kind, Rule
 from acpgui.stats.arrays import Floats, Integers, Mask
+from acpgui.stats.significance import limit_multiples
 from acpgui.views.plane import Plane
 
 _STRONG = 0.5  # a correlation worth naming
@@ -242,7 +243,7 @@ def _outliers(result: Result) -> Iterator[Message]:
             "Badly described by the kept axes, past the 99 % limit of Q: {rows}.", rows=_named(table, q, q > 1)
         )
     if (others := result.outputs.get("supplementary_row_distances")) and (beyond := others.values[:, 2] > 0).any():
-        excess = np.fmax(*(others.values[:, :2] / limits).T)
+        excess = limit_multiples(others.values[:, :2], limits)
         yield Message("Supplementary individuals past a limit: {rows}.", rows=_named(others, excess, beyond))
     if table.values[:, 2].any():
         yield Message("About 1 % of ordinary individuals pass each limit by chance.")

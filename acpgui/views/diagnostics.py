@@ -25,6 +25,7 @@ from acpgui.model.result import Result, Table
 from acpgui.model.style import NOTHING, Style
 from acpgui.model.vocabulary import RULE_TITLES, Rule
 from acpgui.stats.arrays import Floats, Mask
+from acpgui.stats.significance import limit_multiples
 from acpgui.views import palettes
 from acpgui.views.charts import scree_plot
 from acpgui.views.commentary import recommendation
@@ -90,7 +91,7 @@ def outlier_plot(result: Result, style: Style) -> Figure:
     values = result.values
     t2, q, beyond = np.nan_to_num(result.outputs["row_distances"].values).T
     limits = np.array([values["t2_limit"], values["q_limit"]])
-    excess = np.nan_to_num(np.fmax(t2 / limits[0], q / limits[1]))
+    excess = limit_multiples(np.column_stack([t2, q]), limits)
     guides = [Guide(limit, side == 0, palettes.ACCENT) for side, limit in enumerate(limits) if not np.isnan(limit)]
     others = result.outputs.get("supplementary_row_distances")
     outside = np.empty((0, 2)) if others is None else np.nan_to_num(others.values[:, :2])
@@ -98,14 +99,14 @@ def outlier_plot(result: Result, style: Style) -> Figure:
     across = Plural("T² on {count} axis", "T² on {count} axes", int(values["outlier_axes"]))
     frame = Plot(Axis(across, -0.02 * right, right), Axis(Message("Residual Q"), -0.02 * top, top), guides)
     figure = flagged_rows(result, style, frame, (t2, q), np.where(excess > 0.7, excess, np.nan), beyond > 0)
-    return figure if others is None else _with_supplementary_rows(figure, others, np.fmax(*(outside / limits).T))
+    return figure if others is None else _with_supplementary_rows(figure, others, limit_multiples(outside, limits))
 
 
 def _with_supplementary_rows(figure: Figure, table: Table, excess: Floats) -> Figure:
     plot, legend, active = figure.plots[0], figure.legends[0], figure.plots[0].marks[-1]
     assert isinstance(active, Points) and active.naming and isinstance(legend, Legend) and table.rows is not None
     x, y, flags = np.nan_to_num(table.values).T
-    naming, flags = replace(active.naming, texts=table.index, priority=np.nan_to_num(excess)), flags.astype(np.uint8)
+    naming, flags = replace(active.naming, texts=table.index, priority=excess), flags.astype(np.uint8)
     points = replace(active, ids=table.rows, x=x, y=y, colours=flags, shapes=flags, hollow=True, naming=naming)
     keys = [*legend.keys, Key(Message("Supplementary"), MUTED, hollow=True)]
     return replace(figure, plots=[replace(plot, marks=[*plot.marks, points])], legends=[Legend("", keys)])

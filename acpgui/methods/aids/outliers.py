@@ -15,7 +15,7 @@ from acpgui.model.notices import Notice, Remedy, Show
 from acpgui.model.result import FLAG, Findings, Table
 from acpgui.model.vocabulary import MOST_VARIABLES
 from acpgui.stats.arrays import Floats, Integers, ratio
-from acpgui.stats.significance import hotelling_limit, scaled_chi2_limit
+from acpgui.stats.significance import hotelling_limit, limit_multiples, scaled_chi2_limit
 
 LEVEL = 0.99
 SHARE_COLUMNS = [(Message("share of T² (%)"), ".1f"), (Message("share of Q (%)"), ".1f")]
@@ -69,14 +69,10 @@ class Distances:
             [hotelling_limit(self.basis.table.size, self.axes, level), scaled_chi2_limit(mean, variance, level)]
         )
 
-    def excess(self, values: Floats) -> Floats:
-        """The larger of each row's two distances, as a multiple of its limit."""
-        return np.nan_to_num(np.fmax(*(values / self.limits).T))
-
     @lazy
     def outliers(self) -> Integers:
         """Among the active rows, the farthest first."""
-        excess = self.excess(self.values)
+        excess = limit_multiples(self.values, self.limits)
         beyond = np.flatnonzero(excess > 1)
         return beyond[np.argsort(-excess[beyond], kind="stable")]
 
@@ -169,7 +165,7 @@ def outliers(basis: Basis) -> Aid:
             ROW,
             index,
             ["T²", "Q", Message("outlier")],
-            lambda: np.column_stack([values := compute(), distances.excess(values) > 1]),
+            lambda: np.column_stack([values := compute(), limit_multiples(values, distances.limits) > 1]),
             formats=[".3f", ".3f" if 0.05 <= left < 1e9 else ".2e", FLAG],
         )
 
