@@ -2,7 +2,7 @@
 
 import sys
 
-from acpgui import apart
+from acpgui.base import apart
 from acpgui.cli import main
 
 if __name__ == "__main__":

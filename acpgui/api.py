@@ -9,22 +9,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from acpgui import methods
-from acpgui.files.reading import read_table
-from acpgui.files.reading.matrices import plain_matrix
-from acpgui.model.axis_names import oriented
-from acpgui.model.dataset import Dataset
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, language, quoted
-from acpgui.model.options import Option, settle
-from acpgui.model.result import Result
-from acpgui.model.source import READING_OPTIONS, Reading
-from acpgui.model.style import Style
-from acpgui.model.vocabulary import Kind
+from acpgui.analysis.axis_names import oriented
+from acpgui.analysis.result import Result
+from acpgui.analysis.views.commentary import commentary as write_commentary
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, language, quoted
+from acpgui.base.options import Option, settle
+from acpgui.data.dataset import Dataset
+from acpgui.data.source import READING_OPTIONS, Reading
+from acpgui.data.vocabulary import Kind
+from acpgui.figures.style import Style
 from acpgui.project import edits, storage, studies
 from acpgui.project.project import Project
 from acpgui.project.replay import on_other_data, read_like
+from acpgui.reading.matrices import plain_matrix
+from acpgui.reading.reader import read_table
 from acpgui.stats.arrays import Mask
-from acpgui.views.commentary import commentary as write_commentary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -121,7 +121,7 @@ def _as_dataset(data: object) -> Dataset:
         return data
     import pandas as pd  # the command line answers sooner without it
 
-    from acpgui.files.reading.frames import from_frame
+    from acpgui.reading.frames import from_frame
 
     if isinstance(data, pd.DataFrame) or (isinstance(data, np.ndarray) and data.ndim == 2):
         return plain_matrix(from_frame(pd.DataFrame(data, copy=False)))

@@ -17,13 +17,13 @@ from timing import beside, best_times, factor_table, survey_table
 from window import open_window, until_idle
 
 import acpgui
+from acpgui.analysis.result import Result
+from acpgui.base.messages import Message
 from acpgui.cli.printing import print_result
-from acpgui.gui import menus
-from acpgui.gui.main_window import MainWindow
+from acpgui.gui.commands import menus
+from acpgui.gui.shell.main_window import MainWindow
 from acpgui.methods import METHODS
-from acpgui.model.examples import Example
-from acpgui.model.messages import Message
-from acpgui.model.result import Result
+from acpgui.project.examples import Example
 
 ROWS = {"pca": 1_000_000, "kpca": 200_000, "autoencoder": 20_000, "compare": 20_000}
 OPTIONS = {

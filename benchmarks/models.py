@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from timing import best_times, factor_table, report
 
 import acpgui
-from acpgui.model.examples import EXAMPLE_IMAGE
+from acpgui.project.examples import EXAMPLE_IMAGE
 from acpgui.stats.compression import Compression
 
 

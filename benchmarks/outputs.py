@@ -13,14 +13,14 @@ from timing import beside, best_times, survey_table
 from window import open_window, until_idle
 
 import acpgui
-from acpgui import exports
-from acpgui.files.excel import write_scored_data
-from acpgui.gui.main_window import MainWindow
-from acpgui.model.page import Page
-from acpgui.model.result import Result
-from acpgui.model.style import Style
+from acpgui.analysis.result import Result
+from acpgui.base.progress import Tick, no_tick
+from acpgui.figures.page import Page
+from acpgui.figures.style import Style
+from acpgui.gui.shell.main_window import MainWindow
 from acpgui.project import storage
-from acpgui.stats.arrays import Tick, no_tick
+from acpgui.writing import exports
+from acpgui.writing.excel.workbook import write_scored_data
 
 Writer = Callable[[Path, Result, Tick], object]
 

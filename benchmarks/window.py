@@ -17,17 +17,18 @@ from PySide6.QtWidgets import QApplication
 from timing import best_times, factor_table, report, survey_table
 
 import acpgui
-from acpgui import exports
-from acpgui.gui import menus, preferences
-from acpgui.gui.application import start_application
-from acpgui.gui.main_window import MainWindow
-from acpgui.model.messages import Message
-from acpgui.model.page import Page
-from acpgui.model.style import Style
-from acpgui.model.vocabulary import Role
-from acpgui.plot import picking
+from acpgui.analysis.views.catalogue import build_figure
+from acpgui.base.messages import Message
+from acpgui.data.vocabulary import Role
+from acpgui.figures.page import Page
+from acpgui.figures.painting import picking
+from acpgui.figures.style import Style
+from acpgui.gui import preferences
+from acpgui.gui.commands import menus
+from acpgui.gui.shell.application import start_application
+from acpgui.gui.shell.main_window import MainWindow
 from acpgui.stats.outlines import UNIT_CIRCLE
-from acpgui.views.catalogue import build_figure
+from acpgui.writing import exports
 
 
 def until_idle(window: MainWindow, action: Callable[[], object]) -> tuple[float, float]:

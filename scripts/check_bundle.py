@@ -21,7 +21,7 @@ from environment import ROOT
 from pypdf import PdfReader
 
 from acpgui.methods import METHODS
-from acpgui.model.examples import EXAMPLES, Example
+from acpgui.project.examples import EXAMPLES, Example
 
 MOST_MEGABYTES = 280
 PATIENCE = 180  # seconds

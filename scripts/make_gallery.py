@@ -8,12 +8,12 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 import acpgui
-from acpgui import exports
-from acpgui.gui.main_window import MainWindow
-from acpgui.model.examples import EXAMPLES
-from acpgui.model.page import Page
-from acpgui.model.style import Style
-from acpgui.views.catalogue import build_figure
+from acpgui.analysis.views.catalogue import build_figure
+from acpgui.figures.page import Page
+from acpgui.figures.style import Style
+from acpgui.gui.shell.main_window import MainWindow
+from acpgui.project.examples import EXAMPLES
+from acpgui.writing import exports
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 # File name: example, figure, options of the analysis, style.

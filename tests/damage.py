@@ -18,8 +18,8 @@ import openpyxl
 from places import HERE
 
 import acpgui
-from acpgui.files.reading import preview
-from acpgui.model.source import Reading
+from acpgui.data.source import Reading
+from acpgui.reading.reader import preview
 
 SPECIMENS = HERE / "specimens"  # one invented table, saved by LibreOffice and by pyreadstat
 EXTREMES = [0, 1, -1, 255, 65_535, 1_048_576, 99_999_999, 2**31 - 1, 2**32 - 1, 10**20, "1e999", "nan", "", "é"]

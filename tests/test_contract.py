@@ -8,12 +8,13 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import acpgui
-from acpgui import exports, methods
-from acpgui.model.examples import EXAMPLES
-from acpgui.model.page import Page
-from acpgui.model.progress import Cancelled
-from acpgui.model.style import Style
-from acpgui.views.catalogue import MAIN_FIGURES, available_figures, build_figure
+from acpgui import methods
+from acpgui.analysis.views.catalogue import MAIN_FIGURES, available_figures, build_figure
+from acpgui.base.progress import Cancelled
+from acpgui.figures.page import Page
+from acpgui.figures.style import Style
+from acpgui.project.examples import EXAMPLES
+from acpgui.writing import exports
 
 pytestmark = pytest.mark.parametrize("method", methods.METHODS)
 

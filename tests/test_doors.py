@@ -94,7 +94,7 @@ def test_scores_keep_a_frames_index(iris):
 
 def test_the_api_loads_no_qt_and_the_window_no_pandas():
     api = f"import acpgui, sys; acpgui.analyse(acpgui.read({str(IRIS)!r})); print('PySide6' in sys.modules)"
-    window = "import acpgui.gui.application, sys; print('pandas' in sys.modules)"
+    window = "import acpgui.gui.shell.application, sys; print('pandas' in sys.modules)"
     assert [run_python("-c", code).stdout for code in (api, window)] == ["False\n"] * 2
 
 

@@ -13,15 +13,17 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import acpgui
-from acpgui import exports, methods
-from acpgui.files.excel import sheets, write_scored_data
-from acpgui.model.dataset import Rows
-from acpgui.model.examples import EXAMPLES
-from acpgui.model.progress import Cancelled
-from acpgui.model.style import Style
-from acpgui.model.vocabulary import Transform
+from acpgui import methods
+from acpgui.base.progress import Cancelled
+from acpgui.data.rows import Rows
+from acpgui.data.vocabulary import Transform
+from acpgui.figures.style import Style
 from acpgui.project import edits
+from acpgui.project.examples import EXAMPLES
 from acpgui.project.project import Project
+from acpgui.writing import exports
+from acpgui.writing.excel import sheets
+from acpgui.writing.excel.workbook import write_scored_data
 
 pytestmark = pytest.mark.usefixtures("qapp")
 HOSTILE = ["=1+1", "#N/A x", "<b>x</b>", "007", "@sum", "+33 1"]

@@ -11,7 +11,7 @@ from places import DATA, HERE
 from scipy import optimize, stats
 
 import acpgui
-from acpgui.model.vocabulary import Kind
+from acpgui.data.vocabulary import Kind
 from acpgui.project import edits
 from acpgui.project.edits import as_kind
 from acpgui.project.project import Project

@@ -13,15 +13,15 @@ from PySide6.QtGui import QPolygonF
 from scipy import stats
 
 import acpgui
-from acpgui import exports
-from acpgui.model.figure import Curve, Points
-from acpgui.model.page import PAGE_PRESETS, Page
-from acpgui.model.style import Style
-from acpgui.plot import picking
-from acpgui.plot.drawing import Drawing
+from acpgui.analysis.views.catalogue import available_figures, build_figure
+from acpgui.figures import palettes
+from acpgui.figures.figure import Curve, Points
+from acpgui.figures.page import PAGE_PRESETS, Page
+from acpgui.figures.painting import picking
+from acpgui.figures.painting.drawing import Drawing
+from acpgui.figures.style import Style
 from acpgui.stats.outlines import ellipse
-from acpgui.views import palettes
-from acpgui.views.catalogue import available_figures, build_figure
+from acpgui.writing import exports
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SIZE = QSizeF(700, 520)

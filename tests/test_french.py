@@ -14,9 +14,9 @@ import translations
 from places import DATA
 
 import acpgui
-from acpgui.model.dataset import Column
-from acpgui.model.examples import EXAMPLES
-from acpgui.model.vocabulary import Kind
+from acpgui.data.column import Column
+from acpgui.data.vocabulary import Kind
+from acpgui.project.examples import EXAMPLES
 
 (PO,) = translations.CATALOGUES
 

@@ -6,7 +6,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.preprocessing import KernelCenterer, StandardScaler
 
 import acpgui
-from acpgui.model.examples import EXAMPLES
+from acpgui.project.examples import EXAMPLES
 
 KERNELS = ["rbf", "laplacian", "poly", "sigmoid", "cosine", "linear"]
 

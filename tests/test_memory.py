@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import acpgui
-from acpgui.model import memory
+from acpgui.base import memory
 
 
 @pytest.fixture

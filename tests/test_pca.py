@@ -10,9 +10,9 @@ from scipy.stats import rankdata
 
 import acpgui
 from acpgui import methods
-from acpgui.apart import run_apart
-from acpgui.model.progress import Cancelled, Progress
-from acpgui.model.vocabulary import RowRole, Transform
+from acpgui.base.apart import run_apart
+from acpgui.base.progress import Cancelled, Progress
+from acpgui.data.vocabulary import RowRole, Transform
 from acpgui.project import edits
 from acpgui.project.project import Project
 from acpgui.stats import eigen

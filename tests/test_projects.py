@@ -18,16 +18,17 @@ from numpy.testing import assert_allclose, assert_array_equal
 from places import DATA, HERE
 
 import acpgui
-from acpgui import api, exports, methods
-from acpgui.model.axis_names import with_names
-from acpgui.model.examples import EXAMPLES
-from acpgui.model.page import Page
-from acpgui.model.vocabulary import Kind, Role, RowRole, Transform
+from acpgui import api, methods
+from acpgui.analysis.axis_names import with_names
+from acpgui.analysis.views.catalogue import build_figure
+from acpgui.data.vocabulary import Kind, Role, RowRole, Transform
+from acpgui.figures.page import Page
 from acpgui.project import edits, merging, storage, studies
+from acpgui.project.examples import EXAMPLES
 from acpgui.project.history import History
 from acpgui.project.project import Project
 from acpgui.project.script import as_python
-from acpgui.views.catalogue import build_figure
+from acpgui.writing import exports
 
 ROUNDS = int(os.environ.get("ACPGUI_FUZZ_ROUNDS", 150))
 

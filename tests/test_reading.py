@@ -9,10 +9,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 import acpgui
-from acpgui.files.reading import limits, read_table, text
-from acpgui.model.advice import advice
-from acpgui.model.source import Reading
-from acpgui.model.spelling import spell
+from acpgui.analysis.advice import advice
+from acpgui.data.cells.spelling import spell
+from acpgui.data.source import Reading
+from acpgui.reading import limits, text
+from acpgui.reading.reader import read_table
 
 BODY = [
     ["Ain", 1.5, 20, 3.25],

@@ -11,7 +11,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import acpgui
-from acpgui.model.examples import EXAMPLES
+from acpgui.project.examples import EXAMPLES
 
 WORDS = ["Évry", "Saint-Lô", "Le Mans", "l'Île", "Nice, sud", 'dit "le grand"', "Köln", "a;b"]
 

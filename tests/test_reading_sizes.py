@@ -7,10 +7,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import acpgui
-from acpgui.files.reading import pieces, preview, read_table
-from acpgui.files.reading.frames import from_frame
-from acpgui.model.progress import Cancelled
-from acpgui.model.source import Reading
+from acpgui.base.progress import Cancelled
+from acpgui.data.source import Reading
+from acpgui.reading import pieces
+from acpgui.reading.frames import from_frame
+from acpgui.reading.reader import preview, read_table
 
 
 def content(dataset):

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from acpgui.model.errors import InputError
-from acpgui.model.messages import LANGUAGES, language, tr
+from acpgui.base.errors import InputError
+from acpgui.base.messages import LANGUAGES, language, tr
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -5,19 +5,19 @@ from collections.abc import Iterable
 from typing import Any
 
 from acpgui import api
+from acpgui.analysis.axis_names import named
+from acpgui.analysis.result import Result
+from acpgui.analysis.views.encoding import check_style
+from acpgui.base.errors import InputError, qt_missing
+from acpgui.base.messages import Message
+from acpgui.base.options import Option, settle
 from acpgui.cli import printing
 from acpgui.cli.parser import build_parser
+from acpgui.data.source import READING_OPTIONS
+from acpgui.figures.page import PAGE_OPTIONS, Page
+from acpgui.figures.style import STYLE_OPTIONS, Style
 from acpgui.methods import METHODS
-from acpgui.model.axis_names import named
-from acpgui.model.errors import InputError, qt_missing
-from acpgui.model.messages import Message
-from acpgui.model.options import Option, settle
-from acpgui.model.page import PAGE_OPTIONS, Page
-from acpgui.model.result import Result
-from acpgui.model.source import READING_OPTIONS
-from acpgui.model.style import STYLE_OPTIONS, Style
 from acpgui.project import storage
-from acpgui.views.encoding import check_style
 
 
 def run_command(arguments: list[str]) -> None:
@@ -54,18 +54,18 @@ def _export(result: Result, style: Style, flags: argparse.Namespace) -> None:
     size = dict(zip(("width", "height"), flags.size, strict=True)) if flags.size else {}
     page = Page(**settle(PAGE_OPTIONS, _given(flags, PAGE_OPTIONS) | size))
     if flags.scored:
-        from acpgui.files.excel import write_scored_data
+        from acpgui.writing.excel.workbook import write_scored_data
 
         write_scored_data(flags.scored, named(result, style))
     if flags.csv:
-        from acpgui.files.text_tables import write_all_csv
+        from acpgui.writing.text_tables import write_all_csv
 
         write_all_csv(flags.csv, named(result, style))
     if not (flags.xlsx or flags.figures or flags.report):
         return
     try:
-        from acpgui import exports
-        from acpgui.plot.output import start_qt_without_display
+        from acpgui.figures.painting.output import start_qt_without_display
+        from acpgui.writing import exports
     except ImportError as error:
         raise qt_missing(error) from error
     start_qt_without_display()

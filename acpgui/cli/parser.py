@@ -7,13 +7,13 @@ from typing import Any
 
 from acpgui import __version__
 from acpgui.api import FLIP
+from acpgui.base.messages import LANGUAGES, tr
+from acpgui.base.options import Option
+from acpgui.data.source import READING_OPTIONS
+from acpgui.figures.page import FORMATS, PAGE_OPTIONS
+from acpgui.figures.style import STYLE_OPTIONS
 from acpgui.methods import METHODS
-from acpgui.model.examples import EXAMPLES
-from acpgui.model.messages import LANGUAGES, tr
-from acpgui.model.options import Option
-from acpgui.model.page import FORMATS, PAGE_OPTIONS
-from acpgui.model.source import READING_OPTIONS
-from acpgui.model.style import STYLE_OPTIONS
+from acpgui.project.examples import EXAMPLES
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from acpgui.model.advice import advice
-from acpgui.model.dataset import Column, Dataset
-from acpgui.model.messages import language, number, tr
-from acpgui.model.result import Result, Table
-from acpgui.model.vocabulary import KIND_TITLES, ROLE_TITLES, Kind, Role
+from acpgui.analysis.advice import advice
+from acpgui.analysis.result import Result, Table
+from acpgui.base.messages import language, number, tr
+from acpgui.data.column import Column
+from acpgui.data.dataset import Dataset
+from acpgui.data.vocabulary import KIND_TITLES, ROLE_TITLES, Kind, Role
 
 _SUMMARY_COLUMNS = 60
 _SUMMARY_AXES = 10

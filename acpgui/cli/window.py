@@ -5,9 +5,9 @@ import os
 import sys
 from pathlib import Path
 
-from acpgui.model.errors import InputError, qt_missing
-from acpgui.model.examples import EXAMPLES
-from acpgui.model.messages import LANGUAGES, Message
+from acpgui.base.errors import InputError, qt_missing
+from acpgui.base.messages import LANGUAGES, Message
+from acpgui.project.examples import EXAMPLES
 
 
 def open_window(arguments: list[str]) -> int:
@@ -24,7 +24,7 @@ def open_window(arguments: list[str]) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise InputError(Message("There is no display to open the window on. {headless}", headless=headless))
     try:
-        from acpgui.gui.application import run_window
+        from acpgui.gui.shell.application import run_window
     except ImportError as error:
         raise qt_missing(error) from error
     return run_window(options.file, example, headless, options.lang)

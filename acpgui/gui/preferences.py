@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
-from acpgui.model.options import settle
-from acpgui.model.page import PAGE_OPTIONS, Page
+from acpgui.base.options import settle
+from acpgui.figures.page import PAGE_OPTIONS, Page
 
 _MOST_RECENT_FILES = 8
 

@@ -6,25 +6,26 @@ from functools import partial
 
 import numpy as np
 
+from acpgui.analysis.advice import reading_notices
+from acpgui.analysis.aids.basis import Aid, Basis
+from acpgui.analysis.aids.profiles import selection_profile
+from acpgui.analysis.analysis import Analysis
+from acpgui.analysis.description import describe
+from acpgui.analysis.method import Fit, Learned, Method, Watch
+from acpgui.analysis.preparation import prepare
+from acpgui.analysis.result import Findings, Result, Table
+from acpgui.analysis.tables import shared_tables
+from acpgui.base.errors import InputError, not_found
+from acpgui.base.memory import require_memory
+from acpgui.base.messages import Message, Plural, Text, listing, quoted
+from acpgui.base.options import Settings, settle
+from acpgui.base.progress import Tick, no_tick, stage
+from acpgui.data.dataset import Dataset
+from acpgui.data.notices import Notice
+from acpgui.data.rows import Rows
+from acpgui.data.vocabulary import Role, RowRole
 from acpgui.methods import autoencoder, ca, comparison, efa, kpca, mixed, pca, ppca, stepwise
-from acpgui.methods.aids.basis import Aid, Basis
-from acpgui.methods.aids.profiles import selection_profile
-from acpgui.methods.description import describe
-from acpgui.methods.method import Fit, Learned, Method, Watch
-from acpgui.methods.preparation import prepare
-from acpgui.methods.tables import shared_tables
-from acpgui.model.advice import reading_notices
-from acpgui.model.analysis import Analysis
-from acpgui.model.dataset import Dataset, Rows
-from acpgui.model.errors import InputError, not_found
-from acpgui.model.memory import require_memory
-from acpgui.model.messages import Message, Plural, Text, listing, quoted
-from acpgui.model.notices import Notice
-from acpgui.model.options import Settings, settle
-from acpgui.model.progress import stage
-from acpgui.model.result import Findings, Result, Table
-from acpgui.model.vocabulary import Role, RowRole
-from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.stats.arrays import Floats
 from acpgui.stats.decomposition import ScaleError
 
 _IN_ORDER = (

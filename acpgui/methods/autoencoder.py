@@ -8,22 +8,22 @@ from functools import partial
 
 import numpy as np
 
-from acpgui.methods.active_table import ActiveTable
-from acpgui.methods.aids.basis import Aid, Basis, listed_table
-from acpgui.methods.aids.clusters import clusters
-from acpgui.methods.aids.data_summary import data_summary
-from acpgui.methods.aids.profiles import axis_descriptions
-from acpgui.methods.aids.reconstruction import rebuilding_errors, rebuilt_table
-from acpgui.methods.method import Family, Fit, Learned, Method, Placed, Variant, Watch
-from acpgui.methods.options import COMMON_OPTIONS
-from acpgui.methods.scaling import SIGNS, STANDARDISED, Scaling, oriented
-from acpgui.model.dataset import plain_number
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, Plural, quoted
-from acpgui.model.notices import Notice, Reanalyse, Remedy
-from acpgui.model.options import Option, Settings
-from acpgui.model.progress import stage
-from acpgui.model.result import FLAG, GENERAL, Findings
+from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.basis import Aid, Basis, listed_table
+from acpgui.analysis.aids.clusters import clusters
+from acpgui.analysis.aids.data_summary import data_summary
+from acpgui.analysis.aids.profiles import axis_descriptions
+from acpgui.analysis.aids.reconstruction import rebuilding_errors, rebuilt_table
+from acpgui.analysis.method import Family, Fit, Learned, Method, Placed, Variant, Watch
+from acpgui.analysis.options import COMMON_OPTIONS
+from acpgui.analysis.result import FLAG, GENERAL, Findings
+from acpgui.analysis.scaling import SIGNS, STANDARDISED, Scaling, oriented
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, Plural, quoted
+from acpgui.base.options import Option, Settings
+from acpgui.base.progress import stage
+from acpgui.base.text import plain_number
+from acpgui.data.notices import Notice, Reanalyse, Remedy
 from acpgui.stats.arrays import Columns, Floats
 from acpgui.stats.decomposition import decompose
 from acpgui.stats.network import Design, Network

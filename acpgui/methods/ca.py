@@ -6,25 +6,26 @@ from functools import partial
 
 import numpy as np
 
-from acpgui.methods.active_table import ActiveTable
-from acpgui.methods.aids.adequacy import chi2_test
-from acpgui.methods.aids.basis import ROW, TOO_WIDE, VARIABLE, Aid, Basis
-from acpgui.methods.aids.clusters import clusters
-from acpgui.methods.aids.retention import retention
-from acpgui.methods.method import Family, Fit, Method, Spectrum, Variant, Watch
-from acpgui.methods.options import AXES, CLUSTERS, MISSING, SEED, THOROUGH
-from acpgui.methods.preparation import Preparation
-from acpgui.methods.scaling import LINEAR_SIGNS
-from acpgui.model.analysis import Analysis
-from acpgui.model.dataset import Dataset, plain_number
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, quoted
-from acpgui.model.notices import Notice, Reassign, Remedy
-from acpgui.model.options import Settings
-from acpgui.model.progress import stage
-from acpgui.model.result import Findings, Table
-from acpgui.model.vocabulary import MOST_VARIABLES, Role, Transform
-from acpgui.stats.arrays import Floats, Integers, Tick, ratio
+from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.adequacy import chi2_test
+from acpgui.analysis.aids.basis import ROW, TOO_WIDE, VARIABLE, Aid, Basis
+from acpgui.analysis.aids.clusters import clusters
+from acpgui.analysis.aids.retention import retention
+from acpgui.analysis.analysis import Analysis
+from acpgui.analysis.method import Family, Fit, Method, Spectrum, Variant, Watch
+from acpgui.analysis.options import AXES, CLUSTERS, MISSING, SEED, THOROUGH
+from acpgui.analysis.preparation import Preparation
+from acpgui.analysis.result import Findings, Table
+from acpgui.analysis.scaling import LINEAR_SIGNS
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, quoted
+from acpgui.base.options import Settings
+from acpgui.base.progress import Tick, stage
+from acpgui.base.text import plain_number
+from acpgui.data.dataset import Dataset
+from acpgui.data.notices import Notice, Reassign, Remedy
+from acpgui.data.vocabulary import MOST_VARIABLES, Role, Transform
+from acpgui.stats.arrays import Floats, Integers, ratio
 from acpgui.stats.decomposition import decompose
 from acpgui.stats.significance import chi2_p
 

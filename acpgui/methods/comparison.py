@@ -6,22 +6,22 @@ from functools import partial
 
 import numpy as np
 
+from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.basis import ROW, Aid, Basis, listed_table
+from acpgui.analysis.aids.data_summary import data_summary
+from acpgui.analysis.method import Family, Fit, Method, Variant, Watch
+from acpgui.analysis.options import AXES, IMPUTE_AXES, MISSING, SEED, THOROUGH
+from acpgui.analysis.preparation import is_constant
+from acpgui.analysis.result import Findings, Table
+from acpgui.analysis.scaling import STANDARDISED, Scaling
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message
+from acpgui.base.options import Settings, settle
+from acpgui.base.progress import Tick, stage
+from acpgui.data.notices import Notice, Reanalyse, Remedy
 from acpgui.methods import autoencoder, kpca, pca, ppca
-from acpgui.methods.active_table import ActiveTable
-from acpgui.methods.aids.basis import ROW, Aid, Basis, listed_table
-from acpgui.methods.aids.data_summary import data_summary
-from acpgui.methods.method import Family, Fit, Method, Variant, Watch
-from acpgui.methods.options import AXES, IMPUTE_AXES, MISSING, SEED, THOROUGH
-from acpgui.methods.preparation import is_constant
-from acpgui.methods.scaling import STANDARDISED, Scaling
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message
-from acpgui.model.notices import Notice, Reanalyse, Remedy
-from acpgui.model.options import Settings, settle
-from acpgui.model.progress import stage
-from acpgui.model.result import Findings, Table
 from acpgui.stats.alignment import aligned, nearest_neighbours, shared_neighbours
-from acpgui.stats.arrays import Floats, Integers, Tick
+from acpgui.stats.arrays import Floats, Integers
 
 _RIVALS = (pca.METHOD, kpca.METHOD, ppca.METHOD, autoencoder.METHOD)
 _CURVED = (1, 3)

@@ -6,24 +6,24 @@ from functools import partial
 
 import numpy as np
 
-from acpgui.methods.active_table import ActiveTable
-from acpgui.methods.aids.adequacy import redundancy
-from acpgui.methods.aids.basis import VARIABLE, Aid, Basis, listed_table
-from acpgui.methods.aids.retention import chance_spectrum, retention
-from acpgui.methods.matrix_input import SAMPLE_SIZE, rows_or_matrix
-from acpgui.methods.method import Fit, Method, Spectrum, Variant, Watch
-from acpgui.methods.options import AXES, CLUSTERS, IMPUTE_AXES, MISSING, SEED, THOROUGH
-from acpgui.methods.rotations import KAISER, ROTATION, loadings_fit, rotated
-from acpgui.methods.scaling import Scaling
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, Plural, names, quoted
-from acpgui.model.notices import Notice, Reanalyse, Remedy
-from acpgui.model.options import Option, Settings
-from acpgui.model.progress import stage
-from acpgui.model.result import Findings, Table
-from acpgui.model.vocabulary import MOST_VARIABLES
+from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.adequacy import redundancy
+from acpgui.analysis.aids.basis import VARIABLE, Aid, Basis, listed_table
+from acpgui.analysis.aids.retention import chance_spectrum, retention
+from acpgui.analysis.matrix_input import SAMPLE_SIZE, rows_or_matrix
+from acpgui.analysis.method import Fit, Method, Spectrum, Variant, Watch
+from acpgui.analysis.options import AXES, CLUSTERS, IMPUTE_AXES, MISSING, SEED, THOROUGH
+from acpgui.analysis.result import Findings, Table
+from acpgui.analysis.rotations import KAISER, ROTATION, loadings_fit, rotated
+from acpgui.analysis.scaling import Scaling
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, Plural, names, quoted
+from acpgui.base.options import Option, Settings
+from acpgui.base.progress import Tick, stage
+from acpgui.data.notices import Notice, Reanalyse, Remedy
+from acpgui.data.vocabulary import MOST_VARIABLES
 from acpgui.stats.adequacy import pairwise_correlations
-from acpgui.stats.arrays import Floats, Mask, Tick
+from acpgui.stats.arrays import Floats, Mask
 from acpgui.stats.factors import (
     LEAST_UNIQUENESS,
     Extraction,

@@ -7,27 +7,27 @@ from functools import cache, partial
 
 import numpy as np
 
-from acpgui.methods.active_table import ActiveTable
-from acpgui.methods.aids.adequacy import adequacy
-from acpgui.methods.aids.basis import ROW, Aid, Basis
-from acpgui.methods.aids.clusters import clusters
-from acpgui.methods.aids.data_summary import data_summary
-from acpgui.methods.aids.outliers import outliers
-from acpgui.methods.aids.profiles import axis_descriptions
-from acpgui.methods.aids.reconstruction import rebuilding_errors, rebuilt_table
-from acpgui.methods.aids.retention import retention
-from acpgui.methods.method import Family, Fit, Method, Spectrum, Variant, Watch
-from acpgui.methods.options import COMMON_OPTIONS
-from acpgui.methods.scaling import SIGNS, STANDARDISED, Scaling, oriented
-from acpgui.model.errors import InputError
-from acpgui.model.memory import require_memory
-from acpgui.model.messages import Joined, Message
-from acpgui.model.notices import Notice
-from acpgui.model.options import Option, Settings, Slider
-from acpgui.model.progress import checkpoint, stage
-from acpgui.model.result import Table
+from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.adequacy import adequacy
+from acpgui.analysis.aids.basis import ROW, Aid, Basis
+from acpgui.analysis.aids.clusters import clusters
+from acpgui.analysis.aids.data_summary import data_summary
+from acpgui.analysis.aids.outliers import outliers
+from acpgui.analysis.aids.profiles import axis_descriptions
+from acpgui.analysis.aids.reconstruction import rebuilding_errors, rebuilt_table
+from acpgui.analysis.aids.retention import retention
+from acpgui.analysis.method import Family, Fit, Method, Spectrum, Variant, Watch
+from acpgui.analysis.options import COMMON_OPTIONS
+from acpgui.analysis.result import Table
+from acpgui.analysis.scaling import SIGNS, STANDARDISED, Scaling, oriented
+from acpgui.base.errors import InputError
+from acpgui.base.memory import require_memory
+from acpgui.base.messages import Joined, Message
+from acpgui.base.options import Option, Settings, Slider
+from acpgui.base.progress import Tick, checkpoint, stage
+from acpgui.data.notices import Notice
 from acpgui.stats.alignment import aligned
-from acpgui.stats.arrays import Columns, Floats, Tick
+from acpgui.stats.arrays import Columns, Floats
 from acpgui.stats.kernel_axes import DegenerateKernelError, KernelAxes, kernel_axes
 from acpgui.stats.kernels import Kernel, default_gamma
 from acpgui.stats.landmarks import eigenvalue_error, landmark_axes

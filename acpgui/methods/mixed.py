@@ -7,28 +7,29 @@ from functools import partial
 
 import numpy as np
 
-from acpgui.methods.active_table import ActiveTable
-from acpgui.methods.aids.basis import WHOLE, Aid, Basis, listed_table
-from acpgui.methods.aids.clusters import clusters
-from acpgui.methods.aids.data_summary import data_summary
-from acpgui.methods.aids.profiles import axis_descriptions
-from acpgui.methods.aids.retention import retention
-from acpgui.methods.gaps import fill_gaps
-from acpgui.methods.method import Family, Fit, Method, Spectrum, Variant, Watch
-from acpgui.methods.options import AXES, CLUSTERS, IMPUTE_AXES, MISSING, SEED, THOROUGH
-from acpgui.methods.preparation import prepare
-from acpgui.methods.scaling import LINEAR_SIGNS, correlation_tables
-from acpgui.model.analysis import CATEGORIES, NUMBERS, Analysis
-from acpgui.model.dataset import Dataset, Rows
-from acpgui.model.errors import InputError
-from acpgui.model.memory import require_memory
-from acpgui.model.messages import Message, Plural, names, quoted
-from acpgui.model.notices import Notice, Reanalyse, Reassign, Remedy
-from acpgui.model.options import Option, Settings
-from acpgui.model.progress import stage
-from acpgui.model.result import Findings
-from acpgui.model.vocabulary import Kind, Role
-from acpgui.stats.arrays import Floats, Tick
+from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.basis import WHOLE, Aid, Basis, listed_table
+from acpgui.analysis.aids.clusters import clusters
+from acpgui.analysis.aids.data_summary import data_summary
+from acpgui.analysis.aids.profiles import axis_descriptions
+from acpgui.analysis.aids.retention import retention
+from acpgui.analysis.analysis import CATEGORIES, NUMBERS, Analysis
+from acpgui.analysis.gaps import fill_gaps
+from acpgui.analysis.method import Family, Fit, Method, Spectrum, Variant, Watch
+from acpgui.analysis.options import AXES, CLUSTERS, IMPUTE_AXES, MISSING, SEED, THOROUGH
+from acpgui.analysis.preparation import prepare
+from acpgui.analysis.result import Findings
+from acpgui.analysis.scaling import LINEAR_SIGNS, correlation_tables
+from acpgui.base.errors import InputError
+from acpgui.base.memory import require_memory
+from acpgui.base.messages import Message, Plural, names, quoted
+from acpgui.base.options import Option, Settings
+from acpgui.base.progress import Tick, stage
+from acpgui.data.dataset import Dataset
+from acpgui.data.notices import Notice, Reanalyse, Reassign, Remedy
+from acpgui.data.rows import Rows
+from acpgui.data.vocabulary import Kind, Role
+from acpgui.stats.arrays import Floats
 from acpgui.stats.decomposition import decompose
 
 _RARE = 5.0  # percent

@@ -7,27 +7,27 @@ from functools import partial
 
 import numpy as np
 
-from acpgui.methods.active_table import ActiveTable
-from acpgui.methods.aids.adequacy import adequacy
-from acpgui.methods.aids.basis import Aid, Basis
-from acpgui.methods.aids.clusters import clusters
-from acpgui.methods.aids.data_summary import data_summary
-from acpgui.methods.aids.outliers import outliers
-from acpgui.methods.aids.profiles import axis_descriptions
-from acpgui.methods.aids.reconstruction import linear_errors, rebuilt_table, score_coefficients
-from acpgui.methods.aids.retention import linear_retention
-from acpgui.methods.aids.stability import stability
-from acpgui.methods.matrix_input import SAMPLE_SIZE, rows_or_matrix
-from acpgui.methods.method import Fit, Method, Spectrum, Variant, Watch
-from acpgui.methods.options import COMMON_OPTIONS
-from acpgui.methods.rotations import KAISER, ROTATION, loadings_fit, rotated
-from acpgui.methods.scaling import LINEAR_SIGNS
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message
-from acpgui.model.notices import Notice, Reanalyse, Remedy
-from acpgui.model.options import Option, Settings
-from acpgui.model.progress import stage
-from acpgui.stats.arrays import Columns, Floats, Tick, no_tick
+from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.adequacy import adequacy
+from acpgui.analysis.aids.basis import Aid, Basis
+from acpgui.analysis.aids.clusters import clusters
+from acpgui.analysis.aids.data_summary import data_summary
+from acpgui.analysis.aids.outliers import outliers
+from acpgui.analysis.aids.profiles import axis_descriptions
+from acpgui.analysis.aids.reconstruction import linear_errors, rebuilt_table, score_coefficients
+from acpgui.analysis.aids.retention import linear_retention
+from acpgui.analysis.aids.stability import stability
+from acpgui.analysis.matrix_input import SAMPLE_SIZE, rows_or_matrix
+from acpgui.analysis.method import Fit, Method, Spectrum, Variant, Watch
+from acpgui.analysis.options import COMMON_OPTIONS
+from acpgui.analysis.rotations import KAISER, ROTATION, loadings_fit, rotated
+from acpgui.analysis.scaling import LINEAR_SIGNS
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message
+from acpgui.base.options import Option, Settings
+from acpgui.base.progress import Tick, no_tick, stage
+from acpgui.data.notices import Notice, Reanalyse, Remedy
+from acpgui.stats.arrays import Columns, Floats
 from acpgui.stats.decomposition import decompose
 from acpgui.stats.factors import principal_loadings
 

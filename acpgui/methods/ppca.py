@@ -5,26 +5,26 @@ from functools import partial
 
 import numpy as np
 
-from acpgui.methods.active_table import ActiveTable
-from acpgui.methods.aids.adequacy import adequacy
-from acpgui.methods.aids.clusters import clusters
-from acpgui.methods.aids.data_summary import data_summary
-from acpgui.methods.aids.likelihood import Criteria, axes_by_likelihood, likelihood_tables
-from acpgui.methods.aids.profiles import axis_descriptions
-from acpgui.methods.aids.reconstruction import rebuilding_errors, rebuilt_table
-from acpgui.methods.gaps import fill_gaps, with_filled_cells
-from acpgui.methods.method import Fit, Method, Placed, Spectrum, Variant, Watch
-from acpgui.methods.options import AXES, CLUSTERS, MISSING, SEED, THOROUGH
-from acpgui.methods.preparation import prepare
-from acpgui.methods.scaling import LINEAR_SIGNS, STANDARDISED, Scaling, correlation_tables
-from acpgui.model.analysis import Analysis
-from acpgui.model.dataset import Dataset
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, Plural
-from acpgui.model.notices import Notice
-from acpgui.model.options import Option, Settings
-from acpgui.model.progress import stage
-from acpgui.stats.arrays import Columns, Floats, Tick, ratio
+from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.adequacy import adequacy
+from acpgui.analysis.aids.clusters import clusters
+from acpgui.analysis.aids.data_summary import data_summary
+from acpgui.analysis.aids.likelihood import Criteria, axes_by_likelihood, likelihood_tables
+from acpgui.analysis.aids.profiles import axis_descriptions
+from acpgui.analysis.aids.reconstruction import rebuilding_errors, rebuilt_table
+from acpgui.analysis.analysis import Analysis
+from acpgui.analysis.gaps import fill_gaps, with_filled_cells
+from acpgui.analysis.method import Fit, Method, Placed, Spectrum, Variant, Watch
+from acpgui.analysis.options import AXES, CLUSTERS, MISSING, SEED, THOROUGH
+from acpgui.analysis.preparation import prepare
+from acpgui.analysis.scaling import LINEAR_SIGNS, STANDARDISED, Scaling, correlation_tables
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, Plural
+from acpgui.base.options import Option, Settings
+from acpgui.base.progress import Tick, stage
+from acpgui.data.dataset import Dataset
+from acpgui.data.notices import Notice
+from acpgui.stats.arrays import Columns, Floats, ratio
 from acpgui.stats.association import correlations_with_axes
 from acpgui.stats.latent import closed_forms, maximise
 

@@ -6,25 +6,26 @@ from functools import partial
 
 import numpy as np
 
-from acpgui.methods.active_table import ActiveTable
-from acpgui.methods.aids.basis import P_VALUE, ROW, VARIABLE, WHOLE, Aid, Basis, listed_table
-from acpgui.methods.aids.data_summary import data_summary
-from acpgui.methods.gaps import complete_table
-from acpgui.methods.method import Family, Fit, Method, Placed, Variant, Watch
-from acpgui.methods.options import IMPUTE_AXES, MISSING, SEED, THOROUGH
-from acpgui.methods.preparation import is_constant
-from acpgui.methods.scaling import Scaling
-from acpgui.methods.transforms import transformer
-from acpgui.model.analysis import Analysis
-from acpgui.model.dataset import Dataset, require_numeric
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, Plural, names, quoted
-from acpgui.model.notices import Notice, Reanalyse, Remedy
-from acpgui.model.options import Option, Settings
-from acpgui.model.progress import checkpoint
-from acpgui.model.result import GENERAL, Findings, Table
-from acpgui.model.vocabulary import MOST_VARIABLES, Role, RowRole
-from acpgui.stats.arrays import Columns, Floats, Integers, Tick, ratio
+from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.basis import P_VALUE, ROW, VARIABLE, WHOLE, Aid, Basis, listed_table
+from acpgui.analysis.aids.data_summary import data_summary
+from acpgui.analysis.analysis import Analysis
+from acpgui.analysis.gaps import complete_table
+from acpgui.analysis.method import Family, Fit, Method, Placed, Variant, Watch
+from acpgui.analysis.options import IMPUTE_AXES, MISSING, SEED, THOROUGH
+from acpgui.analysis.preparation import is_constant
+from acpgui.analysis.result import GENERAL, Findings, Table
+from acpgui.analysis.scaling import Scaling
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, Plural, names, quoted
+from acpgui.base.options import Option, Settings
+from acpgui.base.progress import Tick, checkpoint
+from acpgui.data.column import require_numeric
+from acpgui.data.dataset import Dataset
+from acpgui.data.notices import Notice, Reanalyse, Remedy
+from acpgui.data.transforms import transformer
+from acpgui.data.vocabulary import MOST_VARIABLES, Role, RowRole
+from acpgui.stats.arrays import Columns, Floats, Integers, ratio
 from acpgui.stats.decomposition import checked_deviations
 from acpgui.stats.regression import Rules, Selection, covariances_of, cross_validated_r2
 from acpgui.stats.significance import student_p

@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from acpgui.analysis.analysis import Filter
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, quoted, tr
+from acpgui.base.options import Settings
+from acpgui.base.text import natural_key, plain_number, tidy
+from acpgui.data.cells.spelling import is_gap, spell
+from acpgui.data.column import Column, require_numeric
+from acpgui.data.notices import DeclareCodes, Mending, Reanalyse, Reassign, Retype, ZeroBlanks
+from acpgui.data.transforms import transformer
+from acpgui.data.vocabulary import Kind, Role, RowRole
 from acpgui.methods import find_method
-from acpgui.methods.transforms import transformer
-from acpgui.model.analysis import Filter
-from acpgui.model.dataset import Column, natural_key, plain_number, require_numeric, tidy
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, quoted, tr
-from acpgui.model.notices import DeclareCodes, Mending, Reanalyse, Reassign, Retype, ZeroBlanks
-from acpgui.model.options import Settings
-from acpgui.model.spelling import is_gap, spell
-from acpgui.model.vocabulary import Kind, Role, RowRole
 from acpgui.project.project import Project, for_every_study
 from acpgui.stats.arrays import Integers, Mask
 
@@ -168,9 +169,9 @@ def retype(project: Project, columns: Sequence[int], kind: Kind) -> Project:
 
 
 def as_kind(column: Column, kind: Kind) -> Column:
-    from acpgui.files.reading.columns import build_column, cells_of
-    from acpgui.files.reading.decimals import settle_decimals
-    from acpgui.model.source import Reading
+    from acpgui.data.cells.decimals import settle_decimals
+    from acpgui.data.cells.kinds import build_column, cells_of
+    from acpgui.data.source import Reading
 
     if column.value_labels and (column.kind, kind) == (Kind.NUMERIC, Kind.CATEGORICAL):
         return column.as_categories()

@@ -1,6 +1,6 @@
 """Undo and redo: the earlier projects are simply kept. They share whatever an edit did not touch."""
 
-from acpgui.model.messages import Message
+from acpgui.base.messages import Message
 from acpgui.project.project import Project
 
 MOST_STEPS = 200

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from acpgui.methods.method import Learned
+from acpgui.analysis.method import Learned
 from acpgui.project.project import Project
 from acpgui.project.storage import Saved
 

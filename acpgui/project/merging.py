@@ -7,13 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from acpgui.model.analysis import Analysis
-from acpgui.model.dataset import Column, Dataset
-from acpgui.model.errors import InputError
-from acpgui.model.messages import LANGUAGES, Message, Plural, language, names, quoted
-from acpgui.model.notices import Notice
-from acpgui.model.source import unnamed_column
-from acpgui.model.vocabulary import Kind, Role, RowRole
+from acpgui.analysis.analysis import Analysis
+from acpgui.base.errors import InputError
+from acpgui.base.messages import LANGUAGES, Message, Plural, language, names, quoted
+from acpgui.data.column import Column
+from acpgui.data.dataset import Dataset
+from acpgui.data.notices import Notice
+from acpgui.data.source import unnamed_column
+from acpgui.data.vocabulary import Kind, Role, RowRole
 from acpgui.project.edits import add_column, as_kind
 from acpgui.project.project import Project, for_every_study
 from acpgui.stats.arrays import Integers

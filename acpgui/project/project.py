@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
+from acpgui.analysis.analysis import Analysis
+from acpgui.base.options import Settings
+from acpgui.data.dataset import Dataset
+from acpgui.figures.style import Style
 from acpgui.methods import find_method
-from acpgui.model.analysis import Analysis
-from acpgui.model.dataset import Dataset
-from acpgui.model.examples import Example
-from acpgui.model.options import Settings
-from acpgui.model.style import Style
+from acpgui.project.examples import Example
 
 _Arguments = ParamSpec("_Arguments")
 

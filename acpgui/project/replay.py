@@ -3,20 +3,20 @@
 from dataclasses import replace
 from pathlib import Path
 
-from acpgui.model.dataset import Dataset
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, names, quoted
-from acpgui.model.notices import Notice, Reassign, Remedy
-from acpgui.model.source import Reading
-from acpgui.model.vocabulary import Role, RowRole
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, names, quoted
+from acpgui.base.progress import Tick, no_tick
+from acpgui.data.dataset import Dataset
+from acpgui.data.notices import Notice, Reassign, Remedy
+from acpgui.data.source import Reading
+from acpgui.data.vocabulary import Role, RowRole
 from acpgui.project.merging import counterparts, reloaded
 from acpgui.project.project import Project, for_every_study
-from acpgui.stats.arrays import Tick, no_tick
 
 
 def read_like(project: Project, path: Path, sheet: str | None = None, tick: Tick = no_tick) -> Dataset:
     """With the choices that were made in reading the project's own source. Its sheet is used if this file has it."""
-    from acpgui.files.reading import preview, read_table
+    from acpgui.reading.reader import preview, read_table
 
     asked = project.dataset.source.asked
     if sheet is None and asked.sheet in preview(path, Reading(), 0, 0, tick).sheets:

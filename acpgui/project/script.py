@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message
-from acpgui.model.source import READING_OPTIONS
-from acpgui.model.vocabulary import Role, RowRole
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message
+from acpgui.data.source import READING_OPTIONS
+from acpgui.data.vocabulary import Role, RowRole
 from acpgui.project import studies
 from acpgui.project.project import Project
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from acpgui.model.dataset import folded
+from acpgui.base.progress import Tick
+from acpgui.base.text import folded
 from acpgui.project.project import Project
-from acpgui.stats.arrays import Mask, Tick
+from acpgui.stats.arrays import Mask
 
 
 def find_rows(project: Project, text: str, tick: Tick) -> Mask:

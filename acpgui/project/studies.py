@@ -3,9 +3,9 @@
 from dataclasses import replace
 from itertools import count
 
-from acpgui.model.dataset import tidy
-from acpgui.model.errors import InputError, not_found
-from acpgui.model.messages import Message, quoted, tr
+from acpgui.base.errors import InputError, not_found
+from acpgui.base.messages import Message, quoted, tr
+from acpgui.base.text import tidy
 from acpgui.project.project import Project
 
 

@@ -1,6 +1,6 @@
-"""Array types, and the callback through which long computations report and are stopped."""
+"""Array types, and a division that may be undefined."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,6 @@ Mask = NDArray[np.bool_]
 
 # A table as one array per variable, or as a (variables, rows) array: neither needs a copy of the data.
 Columns = Sequence[Floats] | Floats
-
-# Receives the share of the work done, and may raise to stop it.
-Tick = Callable[[float], None]
-
-
-def no_tick(_done: float) -> None:
-    """The callback for work that nobody watches."""
 
 
 def ratio(numerator: Floats, denominator: Floats) -> Floats:

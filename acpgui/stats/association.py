@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acpgui.stats.arrays import Columns, Floats, Integers, no_tick, ratio
+from acpgui.base.progress import no_tick
+from acpgui.stats.arrays import Columns, Floats, Integers, ratio
 from acpgui.stats.blocks import sum_over_blocks
 from acpgui.stats.decomposition import weighted_means
 

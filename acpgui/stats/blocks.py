@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from acpgui.stats.arrays import Columns, Floats, Tick
+from acpgui.base.progress import Tick
+from acpgui.stats.arrays import Columns, Floats
 from acpgui.stats.threads import sum_over_runs
 
 _BLOCK_ROWS = 16_384

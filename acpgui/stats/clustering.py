@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acpgui.stats.arrays import Floats, Integers, Tick, no_tick
+from acpgui.base.progress import Tick, no_tick
+from acpgui.stats.arrays import Floats, Integers
 from acpgui.stats.association import group_means
 
 MOST_LEAVES = 3000

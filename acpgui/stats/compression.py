@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.base.progress import Tick, no_tick
+from acpgui.stats.arrays import Floats
 from acpgui.stats.decomposition import Decomposition, decompose
 
 Pixels = NDArray[np.uint8]  # (height, width, channels)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acpgui.stats.arrays import Columns, Floats, Mask, Tick, no_tick
+from acpgui.base.progress import Tick, no_tick
+from acpgui.stats.arrays import Columns, Floats, Mask
 from acpgui.stats.blocks import sum_over_blocks, sum_over_variables
 from acpgui.stats.eigen import all_eigenpairs, all_eigenvalues, leading_eigenpairs
 

@@ -5,8 +5,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from acpgui.apart import run_apart
-from acpgui.stats.arrays import Floats, Tick
+from acpgui.base.apart import run_apart
+from acpgui.base.progress import Tick
+from acpgui.stats.arrays import Floats
 
 _LONGEST_SIDE = 2500  # of a matrix that LAPACK diagonalises in about a second
 

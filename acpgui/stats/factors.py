@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.base.progress import Tick, no_tick
+from acpgui.stats.arrays import Floats
 from acpgui.stats.significance import chi2_p
 from acpgui.stats.threads import one_blas_thread
 

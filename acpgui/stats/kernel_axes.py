@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.base.progress import Tick, no_tick
+from acpgui.stats.arrays import Floats
 from acpgui.stats.eigen import all_eigenpairs, all_eigenvalues, leading_eigenpairs
 from acpgui.stats.kernels import Kernel
 from acpgui.stats.threads import in_threads

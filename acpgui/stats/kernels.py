@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acpgui.stats.arrays import Floats, Tick
+from acpgui.base.progress import Tick
+from acpgui.stats.arrays import Floats
 from acpgui.stats.threads import sum_over_runs
 
 _WIDTH_SAMPLE = 1000

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.base.progress import Tick, no_tick
+from acpgui.stats.arrays import Floats
 from acpgui.stats.eigen import stoppable
 from acpgui.stats.kernel_axes import DegenerateKernelError, KernelAxes, KernelMap
 from acpgui.stats.kernels import Kernel

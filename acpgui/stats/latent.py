@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acpgui.stats.arrays import Columns, Floats, Tick, no_tick
+from acpgui.base.progress import Tick, no_tick
+from acpgui.stats.arrays import Columns, Floats
 from acpgui.stats.decomposition import decompose, orientation
 from acpgui.stats.threads import in_threads
 

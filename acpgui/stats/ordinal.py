@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from acpgui.stats.arrays import Floats, Integers, Tick, no_tick
+from acpgui.base.progress import Tick, no_tick
+from acpgui.stats.arrays import Floats, Integers
 
 _FAR = 8.0  # stands for an infinite threshold
 _LARGEST = 0.9999

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.base.progress import Tick, no_tick
+from acpgui.stats.arrays import Floats
 from acpgui.stats.significance import student_p
 
 _COLLINEAR = 1e-10  # the share of a candidate's variance that the model leaves unexplained

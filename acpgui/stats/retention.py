@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from acpgui.stats.arrays import Floats, Tick, no_tick
+from acpgui.base.progress import Tick, no_tick
+from acpgui.stats.arrays import Floats
 from acpgui.stats.eigen import stoppable
 from acpgui.stats.threads import in_threads
 

@@ -13,7 +13,8 @@ from typing import TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from acpgui.stats.arrays import Floats, Tick
+from acpgui.base.progress import Tick
+from acpgui.stats.arrays import Floats
 
 _Share = TypeVar("_Share")
 _Value = TypeVar("_Value")

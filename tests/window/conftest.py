@@ -6,10 +6,10 @@ from PySide6.QtCore import QCoreApplication, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
 from acpgui.gui import preferences
-from acpgui.gui.appearance import apply_language, apply_theme
-from acpgui.gui.application import prepare_for_workers
-from acpgui.gui.main_window import MainWindow
-from acpgui.model.examples import EXAMPLES
+from acpgui.gui.shell.appearance import apply_language, apply_theme
+from acpgui.gui.shell.application import prepare_for_workers
+from acpgui.gui.shell.main_window import MainWindow
+from acpgui.project.examples import EXAMPLES
 
 
 def working_threads():

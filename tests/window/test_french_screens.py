@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from acpgui.model.examples import EXAMPLES
+from acpgui.project.examples import EXAMPLES
 
 
 def clipped(top):

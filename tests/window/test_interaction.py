@@ -6,8 +6,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QToolTip
 
-from acpgui.gui.figure_view import Tool
-from acpgui.model.figure import Points
+from acpgui.figures.figure import Points
+from acpgui.gui.figures.figure_view import Tool
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 

@@ -17,14 +17,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox, QWidget
 
 import acpgui
-from acpgui.gui import failures, preferences, recovery
+from acpgui.data.vocabulary import Role
+from acpgui.gui import preferences
 from acpgui.gui.dialogs.about import AboutDialog
 from acpgui.gui.dialogs.help import PAGES, HelpDialog
-from acpgui.gui.look import theme
-from acpgui.gui.main_window import MainWindow
-from acpgui.model.examples import EXAMPLES
-from acpgui.model.vocabulary import Role
+from acpgui.gui.session import recovery
+from acpgui.gui.shell import failures
+from acpgui.gui.shell.main_window import MainWindow
+from acpgui.gui.widgets.look import theme
 from acpgui.project import storage
+from acpgui.project.examples import EXAMPLES
 
 
 def test_a_project_is_saved_and_reopened_with_its_analyses(athletes, tmp_path):
@@ -153,9 +155,10 @@ def test_work_comes_back_after_a_kill_but_not_while_its_owner_lives(app, tmp_pat
     script = f"""
         from pathlib import Path
         from PySide6.QtWidgets import QApplication
-        from acpgui.gui import menus, preferences
-        from acpgui.gui.main_window import MainWindow
-        from acpgui.model.vocabulary import Role
+        from acpgui.gui import preferences
+        from acpgui.gui.commands import menus
+        from acpgui.gui.shell.main_window import MainWindow
+        from acpgui.data.vocabulary import Role
         preferences.data_folder = lambda: Path({str(preferences.data_folder())!r})
         preferences.remember_file = print
         application, window = QApplication([]), MainWindow()

@@ -13,7 +13,7 @@ from sklearn.decomposition import PCA, KernelPCA
 from sklearn.preprocessing import StandardScaler
 
 from acpgui import methods
-from acpgui.model.examples import EXAMPLES
+from acpgui.project.examples import EXAMPLES
 
 
 def test_from_a_workbook_to_the_exported_numbers(app, decathlon, tmp_path):

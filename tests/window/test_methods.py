@@ -11,8 +11,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from acpgui.gui.dialogs.image import ImageDialog
-from acpgui.gui.preview_slider import PreviewSlider
-from acpgui.model.examples import EXAMPLE_IMAGE, EXAMPLES
+from acpgui.gui.side.preview_slider import PreviewSlider
+from acpgui.project.examples import EXAMPLE_IMAGE, EXAMPLES
 
 
 def example(app, key):

@@ -17,12 +17,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
 from acpgui import methods
+from acpgui.analysis.axis_names import oriented
+from acpgui.analysis.result import Result
+from acpgui.analysis.views.catalogue import available_figures
 from acpgui.gui.dialogs.naming import NamingDialog
-from acpgui.gui.main_window import MainWindow
-from acpgui.model.axis_names import oriented
-from acpgui.model.examples import EXAMPLES
-from acpgui.model.result import Result
-from acpgui.views.catalogue import available_figures
+from acpgui.gui.shell.main_window import MainWindow
+from acpgui.project.examples import EXAMPLES
 
 STEPS = int(os.environ.get("ACPGUI_RANDOM_STEPS", 120))
 WRITTEN = [("save_as", ".acp"), ("workbook", ".xlsx"), ("report", ".docx"), ("scored", ".xlsx"), ("data", ".csv")]

@@ -11,8 +11,8 @@ from sklearn.decomposition import PCA
 import acpgui
 from acpgui import methods
 from acpgui.gui.dialogs.image import ImageDialog
-from acpgui.model.examples import EXAMPLE_IMAGE
 from acpgui.project import storage
+from acpgui.project.examples import EXAMPLE_IMAGE
 from acpgui.project.project import Project
 from acpgui.project.storage import Saved
 

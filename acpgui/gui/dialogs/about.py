@@ -9,10 +9,10 @@ from PySide6.QtCore import qVersion
 from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QListWidget, QPlainTextEdit, QVBoxLayout, QWidget
 
 from acpgui import __version__
-from acpgui.assets import RESOURCES
+from acpgui.base.assets import RESOURCES
+from acpgui.base.messages import tr
 from acpgui.gui.dialogs.prompts import Dialog
-from acpgui.gui.look import plain_label
-from acpgui.model.messages import tr
+from acpgui.gui.widgets.look import plain_label
 
 
 def libraries() -> list[metadata.Distribution]:

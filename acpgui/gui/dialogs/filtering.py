@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QListWidget, QListWidgetItem, QPushButton, QWidget
 
+from acpgui.base.messages import Message, tr
+from acpgui.data.vocabulary import ROW_ROLE_TITLES, Kind, RowRole
 from acpgui.gui.dialogs.prompts import Dialog
-from acpgui.gui.document import Document
-from acpgui.gui.look import combo_box, fill_combo_box
-from acpgui.model.messages import Message, tr
-from acpgui.model.vocabulary import ROW_ROLE_TITLES, Kind, RowRole
+from acpgui.gui.session.document import Document
+from acpgui.gui.widgets.look import combo_box, fill_combo_box
 from acpgui.project import edits
 
 _CODE = Qt.ItemDataRole.UserRole

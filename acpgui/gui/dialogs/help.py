@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QListWidget, QTextBrowser, QVBoxLayout, QWidget
 
-from acpgui.assets import DOCS
+from acpgui.base.assets import DOCS
+from acpgui.base.messages import Message, current_language, tr
 from acpgui.gui.dialogs.prompts import Dialog
-from acpgui.gui.look import plain_label
-from acpgui.model.messages import Message, current_language, tr
+from acpgui.gui.widgets.look import plain_label
 
 PAGES = {
     "guide": Message("How to read a PCA"),

@@ -7,16 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QHBoxLayout, QSlider, QSpinBox, QVBoxLayout, QWidget
 
-from acpgui.assets import RESOURCES
-from acpgui.files.images import LONGEST_SIDE, Picture, read_image, write_image
+from acpgui.base.assets import RESOURCES
+from acpgui.base.messages import Plural, tr
+from acpgui.base.progress import Tick
 from acpgui.gui import preferences
 from acpgui.gui.dialogs.prompts import IMAGE_ENDINGS, PreviewDialog, ask_destination
-from acpgui.gui.jobs import Jobs
-from acpgui.gui.look import plain_label
-from acpgui.gui.picture_view import PictureView
-from acpgui.model.messages import Plural, tr
-from acpgui.stats.arrays import Tick
+from acpgui.gui.session.jobs import Jobs
+from acpgui.gui.widgets.look import plain_label
+from acpgui.gui.widgets.picture_view import PictureView
 from acpgui.stats.compression import Compression, Pixels
+from acpgui.writing.images import LONGEST_SIDE, Picture, read_image, write_image
 
 _MOST_DIRECTIONS = 200
 _FIRST_CHOICE = 20

@@ -5,13 +5,13 @@ from itertools import islice
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
+from acpgui.analysis.axis_names import marks, own_names, with_names
+from acpgui.analysis.result import Result
+from acpgui.base.messages import Message, number, tr
+from acpgui.base.text import tidy
 from acpgui.gui.dialogs.prompts import Dialog
-from acpgui.gui.document import Document
-from acpgui.gui.look import plain_label, scrolled
-from acpgui.model.axis_names import marks, own_names, with_names
-from acpgui.model.dataset import tidy
-from acpgui.model.messages import Message, number, tr
-from acpgui.model.result import Result
+from acpgui.gui.session.document import Document
+from acpgui.gui.widgets.look import plain_label, scrolled
 
 _MOST_AXES = 50
 _HINTS = 5

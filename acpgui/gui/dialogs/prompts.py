@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QInputDialog, QMessageBox, QWidget
 
-from acpgui.model.messages import quoted, tr
+from acpgui.base.messages import quoted, tr
 
 _TYPE_NAMES = {".docx": "Word", ".xlsx": "Excel", ".acp": "acpgui"}
 IMAGE_ENDINGS = (".png", ".jpg", ".jpeg")

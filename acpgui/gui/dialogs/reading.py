@@ -10,18 +10,19 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QAbstractItemView, QHBoxLayout, QTableView, QVBoxLayout, QWidget
 
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, tr
+from acpgui.base.progress import Tick
+from acpgui.data.dataset import Dataset
+from acpgui.data.source import ENCODINGS, READING_OPTIONS, Reading, column_letters
+from acpgui.data.vocabulary import KIND_TITLES, Kind
+from acpgui.figures import palettes
+from acpgui.figures.figure import MUTED
 from acpgui.gui.dialogs.prompts import PreviewDialog
-from acpgui.gui.jobs import Jobs
-from acpgui.gui.look import add_entry, plain_label, popup_menu, theme
-from acpgui.gui.options_form import OptionsForm
-from acpgui.model.dataset import Dataset
-from acpgui.model.errors import InputError
-from acpgui.model.figure import MUTED
-from acpgui.model.messages import Message, tr
-from acpgui.model.source import ENCODINGS, READING_OPTIONS, Preview, Reading, column_letters
-from acpgui.model.vocabulary import KIND_TITLES, Kind
-from acpgui.stats.arrays import Tick
-from acpgui.views import palettes
+from acpgui.gui.session.jobs import Jobs
+from acpgui.gui.widgets.look import add_entry, plain_label, popup_menu, theme
+from acpgui.gui.widgets.options_form import OptionsForm
+from acpgui.reading.preview import Preview
 
 _ROWS, _COLUMNS = 60, 60
 
@@ -87,7 +88,7 @@ class ReadingDialog(PreviewDialog):
         origin, reading = self._origin, self.reading
 
         def work(tick: Tick) -> Preview:
-            from acpgui.files.reading import preview
+            from acpgui.reading.reader import preview
 
             return preview(origin, reading, _ROWS, _COLUMNS, tick)
 

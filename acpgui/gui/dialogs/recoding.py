@@ -7,13 +7,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, names, tr
+from acpgui.base.text import plain_number
+from acpgui.data.vocabulary import Kind
 from acpgui.gui.dialogs.prompts import Dialog
-from acpgui.gui.document import Document
-from acpgui.gui.look import combo_box, fill_combo_box, plain_label
-from acpgui.model.dataset import plain_number
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, names, tr
-from acpgui.model.vocabulary import Kind
+from acpgui.gui.session.document import Document
+from acpgui.gui.widgets.look import combo_box, fill_combo_box, plain_label
 from acpgui.project import edits
 
 

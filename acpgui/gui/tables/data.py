@@ -11,22 +11,8 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyle, QStyleOptionHeader, QWidget
 
-from acpgui.files.records import Cell, data_cells
-from acpgui.gui import menus
-from acpgui.gui.document import Document
-from acpgui.gui.look import popup_menu, role_colour, theme, tip
-from acpgui.gui.tables.linked import (
-    FITTED_COLUMNS,
-    NUMBER_ALIGNMENT,
-    Index,
-    ItemRole,
-    LinkedModel,
-    LinkedTable,
-    text_ranks,
-)
-from acpgui.model.figure import INK, MUTED
-from acpgui.model.messages import Message, number, tr
-from acpgui.model.vocabulary import (
+from acpgui.base.messages import Message, number, tr
+from acpgui.data.vocabulary import (
     KIND_TITLES,
     ROLE_EXPLANATIONS,
     ROLE_TITLES,
@@ -36,10 +22,24 @@ from acpgui.model.vocabulary import (
     RowRole,
     Transform,
 )
+from acpgui.figures import palettes
+from acpgui.figures.figure import INK, MUTED
+from acpgui.gui.commands import menus
+from acpgui.gui.session.document import Document
+from acpgui.gui.tables.linked import (
+    FITTED_COLUMNS,
+    NUMBER_ALIGNMENT,
+    Index,
+    ItemRole,
+    LinkedModel,
+    LinkedTable,
+    text_ranks,
+)
+from acpgui.gui.widgets.look import popup_menu, role_colour, theme, tip
 from acpgui.project import edits
 from acpgui.project.project import Project
 from acpgui.stats.arrays import Floats, Integers
-from acpgui.views import palettes
+from acpgui.writing.records import Cell, data_cells
 
 _HORIZONTAL = Qt.Orientation.Horizontal
 _LONGEST_NAME = 16

@@ -7,14 +7,15 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from acpgui.files.records import Cell
-from acpgui.gui.clipboard import copy_lines
-from acpgui.gui.document import Document
-from acpgui.gui.look import theme
-from acpgui.model.dataset import natural_key
-from acpgui.model.messages import Message
-from acpgui.stats.arrays import Floats, Integers, Tick
-from acpgui.views import palettes
+from acpgui.base.messages import Message
+from acpgui.base.progress import Tick
+from acpgui.base.text import natural_key
+from acpgui.figures import palettes
+from acpgui.gui.commands.clipboard import copy_lines
+from acpgui.gui.session.document import Document
+from acpgui.gui.widgets.look import theme
+from acpgui.stats.arrays import Floats, Integers
+from acpgui.writing.records import Cell
 
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole

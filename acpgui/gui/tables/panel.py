@@ -3,15 +3,15 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from acpgui.gui.commentary import CommentaryView
-from acpgui.gui.document import Document
-from acpgui.gui.look import combo_box, fill_combo_box, tip, tool_button
-from acpgui.gui.panel import Panel
+from acpgui.analysis.result import Table
+from acpgui.base.messages import tr
+from acpgui.gui.session.document import Document
+from acpgui.gui.tables.commentary import CommentaryView
 from acpgui.gui.tables.data import DataTable
 from acpgui.gui.tables.linked import LinkedTable
 from acpgui.gui.tables.results import ResultTable
-from acpgui.model.messages import tr
-from acpgui.model.result import Table
+from acpgui.gui.widgets.look import combo_box, fill_combo_box, tip, tool_button
+from acpgui.gui.widgets.panel import Panel
 
 
 class TablesPanel(Panel):

@@ -7,16 +7,17 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 
-from acpgui.files.records import Cell
-from acpgui.gui import menus
-from acpgui.gui.document import Document
-from acpgui.gui.look import add_entry, popup_menu, theme, tip
+from acpgui.analysis.result import Table
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, tr
+from acpgui.base.progress import Tick
+from acpgui.figures.figure import MUTED
+from acpgui.gui.commands import menus
+from acpgui.gui.session.document import Document
 from acpgui.gui.tables.linked import NUMBER_ALIGNMENT, ItemRole, LinkedModel, LinkedTable, text_ranks
-from acpgui.model.errors import InputError
-from acpgui.model.figure import MUTED
-from acpgui.model.messages import Message, tr
-from acpgui.model.result import Table
-from acpgui.stats.arrays import Floats, Integers, Tick
+from acpgui.gui.widgets.look import add_entry, popup_menu, theme, tip
+from acpgui.stats.arrays import Floats, Integers
+from acpgui.writing.records import Cell
 
 _MOST_CELLS = 25_000_000
 

@@ -10,15 +10,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from acpgui import __version__
-from acpgui.files.atomic import replacing
-from acpgui.methods.method import Learned
-from acpgui.model.errors import InputError
-from acpgui.model.messages import Message, quoted
+from acpgui.analysis.method import Learned
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, quoted
+from acpgui.base.progress import Tick, no_tick
 from acpgui.project.project import Project
 from acpgui.project.storage.archive import Archive, Json, of_type, require
 from acpgui.project.storage.datasets import read_dataset, write_dataset
 from acpgui.project.storage.studies import read_study, write_study
-from acpgui.stats.arrays import Tick, no_tick
+from acpgui.writing.atomic import replacing
 
 ENDING = ".acp"
 FORMAT = 1

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from acpgui.stats.arrays import Tick
+from acpgui.base.progress import Tick
 
 Json = dict[str, Any]
 _Value = TypeVar("_Value")

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from acpgui.model.dataset import Column, Dataset, Recoding
-from acpgui.model.source import Source
-from acpgui.model.vocabulary import Kind, Role, Transform
+from acpgui.data.column import Column, Recoding
+from acpgui.data.dataset import Dataset
+from acpgui.data.source import Source
+from acpgui.data.vocabulary import Kind, Role, Transform
 from acpgui.project.storage.archive import Archive, Json, of_type, require
 from acpgui.project.storage.notices import read_notice, read_reading, write_notice, write_reading
 

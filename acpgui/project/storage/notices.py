@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from acpgui.model.messages import Joined, Message, Plural
-from acpgui.model.notices import Notice, Reassign, Remedy, Retype
-from acpgui.model.options import settle
-from acpgui.model.source import READING_OPTIONS, Reading
-from acpgui.model.vocabulary import Kind, Role
+from acpgui.base.messages import Joined, Message, Plural
+from acpgui.base.options import settle
+from acpgui.data.notices import Notice, Reassign, Remedy, Retype
+from acpgui.data.source import READING_OPTIONS, Reading
+from acpgui.data.vocabulary import Kind, Role
 from acpgui.project.storage.archive import Json, of_type, require
 
 

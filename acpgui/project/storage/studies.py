@@ -1,11 +1,11 @@
 """A named analysis and its style, in a project file."""
 
+from acpgui.analysis.analysis import Analysis, Filter
+from acpgui.base.options import settle
+from acpgui.data.dataset import Dataset
+from acpgui.data.vocabulary import Role, RowRole
+from acpgui.figures.style import STYLE_OPTIONS, Style
 from acpgui.methods import find_method
-from acpgui.model.analysis import Analysis, Filter
-from acpgui.model.dataset import Dataset
-from acpgui.model.options import settle
-from acpgui.model.style import STYLE_OPTIONS, Style
-from acpgui.model.vocabulary import Role, RowRole
 from acpgui.project.project import Study
 from acpgui.project.storage.archive import Archive, Json, of_type, require
 

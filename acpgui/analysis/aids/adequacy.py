@@ -1,0 +1,81 @@
+"""KMO and Bartlett's test."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from acpgui.analysis.aids.basis import TOO_WIDE, VARIABLE, Aid, Basis
+from acpgui.analysis.result import Findings, Table
+from acpgui.base.messages import Message, names
+from acpgui.data.notices import Notice
+from acpgui.data.vocabulary import MOST_VARIABLES
+from acpgui.stats.adequacy import bartlett, kmo, redundant_variables
+from acpgui.stats.arrays import Floats
+
+_VERDICTS = ((0.5, Message("poor")), (0.7, Message("mediocre")), (0.8, Message("fair")), (np.inf, Message("good")))
+_KEYS = ("kmo", "bartlett_chi2", "bartlett_df", "bartlett_p")
+_TOO_FEW_ROWS = Message("there are at least as many variables as rows")
+
+
+def redundancy(titles: Sequence[str], correlations: Floats, size: float) -> Message | None:
+    """Why the correlations cannot be inverted, if they cannot."""
+    if not (redundant := redundant_variables(correlations)):
+        return None
+    tied = Message("{columns} are tied by an exact linear relation", columns=names(titles[at] for at in redundant))
+    return _TOO_FEW_ROWS if size <= len(correlations) else tied
+
+
+def adequacy(basis: Basis, commented: bool = True) -> Aid:
+    """They judge straight axes, so the commentary on curved ones leaves them out."""
+    rows = len(basis.table.sample.weights) or basis.table.size
+
+    @cache
+    def obstacle() -> Message | None:
+        if basis.width >= rows:
+            return _TOO_FEW_ROWS
+        if basis.width > MOST_VARIABLES:
+            return TOO_WIDE
+        correlations, size = basis.evidence
+        if basis.table.sample.filled and (size <= basis.width or np.linalg.eigvalsh(correlations)[0] < -1e-10):
+            return Message("the gaps leave too few complete pairs of values to give consistent correlations")
+        return redundancy(basis.table.titles, correlations, size)
+
+    def findings() -> Findings:
+        if (why := obstacle()) is not None:
+            notice = Notice(
+                Message("KMO and Bartlett's test cannot be computed, because {reason}.", reason=why), minor=True
+            )
+            return Findings(dict.fromkeys(_KEYS, np.nan), [notice])
+        values = dict(zip(_KEYS, (kmo(basis.evidence[0])[0], *bartlett(*basis.evidence)), strict=True))
+        return Findings(values, remarks=list(_remarks(*values.values())) if commented else ())
+
+    if basis.width >= rows or basis.width > MOST_VARIABLES:
+        return Aid(findings=findings)
+    table = Table(
+        Message("KMO by variable"),
+        Message("How much of a variable's correlation is shared rather than private to pairs; under 0.5 is poor."),
+        VARIABLE,
+        basis.table.titles,
+        [Message("KMO")],
+        lambda: (np.full(basis.width, np.nan) if obstacle() else kmo(basis.evidence[0])[1])[:, None],
+    )
+    return Aid({"column_kmo": table}, findings)
+
+
+def _remarks(measure: float, chi2: float, freedom: float, p_value: float) -> Iterator[Message]:
+    if not np.isnan(measure):
+        verdict = next(words for limit, words in _VERDICTS if measure < limit)
+        yield Message(
+            "The KMO measure of shared correlation is {kmo:.2f}, which is {verdict}.", kmo=measure, verdict=verdict
+        )
+    test = chi2_test(chi2, freedom, p_value)
+    if p_value < 0.05:
+        yield Message("Bartlett's test finds that the variables are correlated ({test}).", test=test)
+    elif p_value >= 0.05:
+        yield Message("Bartlett's test finds no evidence that the variables are correlated ({test}).", test=test)
+
+
+def chi2_test(chi2: float, freedom: float, p_value: float) -> Message:
+    chance = Message("p < {p:.3f}", p=0.001) if p_value < 0.001 else Message("p = {p:.3f}", p=p_value)
+    return Message("χ² = {chi2:,.1f}, {freedom:,} d.f., {p}", chi2=chi2, freedom=int(freedom), p=chance)

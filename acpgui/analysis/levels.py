@@ -1,0 +1,74 @@
+"""An active variable's levels, as the indicator columns that stand for it."""
+
+import heapq
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from acpgui.data.column import Column
+from acpgui.data.rows import Rows
+from acpgui.data.vocabulary import Kind
+from acpgui.stats.arrays import Floats, Integers, Mask
+
+NO_ANSWER = "(NA)"
+_LONGEST_MERGED_NAME = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    name: str
+    titles: Sequence[str]
+    codes: Integers  # (n,) for the active rows
+    shares: Floats
+    known: Mapping[str, int]  # each text of a cell, "" for a gap, with its level
+
+    @classmethod
+    def of(cls, column: Column, rows: Integers, weights: Floats) -> "Levels":
+        """The levels that these rows show. A missing answer is one more."""
+        texts, codes = _texts(column, rows)
+        shares = np.bincount(codes, weights, len(texts)).astype(float)
+        met = np.flatnonzero(shares).tolist()
+        ranks = np.cumsum(shares > 0, dtype=np.int32) - 1
+        titles = [texts[at] or NO_ANSWER for at in met]
+        return cls(column.name, titles, ranks[codes], shares[met], {texts[at]: rank for rank, at in enumerate(met)})
+
+    @property
+    def labels(self) -> list[str]:
+        return [f"{self.name}={title}" for title in self.titles]
+
+    def indicators(self) -> list[Mask]:
+        return [self.codes == code for code in range(len(self.titles))]
+
+    def codes_of(self, rows: Rows) -> Integers:
+        """−1 for a level that no active row has."""
+        texts, codes = _texts(rows.column(self.name), rows.positions)
+        return np.array([self.known.get(text, -1) for text in texts])[codes]
+
+    def indicators_of(self, rows: Rows) -> Floats:
+        """(levels, m). An unknown level counts as the average answer, so it pulls its row nowhere."""
+        codes = self.codes_of(rows)
+        return np.where(codes < 0, self.shares[:, None], codes == np.arange(len(self.titles))[:, None])
+
+    def merged(self, least: float) -> "Levels":
+        """The two rarest levels become one, until none has a share under `least` or only two are left."""
+        groups = [(float(share), [code]) for code, share in enumerate(self.shares)]
+        heapq.heapify(groups)
+        while len(groups) > 2 and groups[0][0] < least * (1 - 1e-9):
+            first, second = heapq.heappop(groups), heapq.heappop(groups)
+            heapq.heappush(groups, (first[0] + second[0], sorted(first[1] + second[1])))
+        groups.sort(key=lambda group: group[1])
+        ranks, titles = np.empty(len(self.titles), dtype=np.int32), []
+        for rank, (_, codes) in enumerate(groups):
+            ranks[codes], parts = rank, [self.titles[code] for code in codes]
+            titles.append(" + ".join(parts[:_LONGEST_MERGED_NAME] + ["…"] * (len(parts) > _LONGEST_MERGED_NAME)))
+        known = {text: int(ranks[code]) for text, code in self.known.items()}
+        return replace(
+            self, titles=titles, codes=ranks[self.codes], shares=np.array([share for share, _ in groups]), known=known
+        )
+
+
+def _texts(column: Column, rows: Integers) -> tuple[list[str], Integers]:
+    """The texts of a column's cells with "" last, and each row's position among them."""
+    column = column.as_categories() if column.kind is Kind.NUMERIC else column
+    return [*column.levels, ""], column.values[rows] % (len(column.levels) + 1)

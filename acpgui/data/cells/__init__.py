@@ -1,0 +1,1 @@
+"""Cells into columns of numbers, categories, texts or dates."""

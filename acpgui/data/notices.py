@@ -1,0 +1,64 @@
+"""What the user should know about a reading or a result, with a one-click remedy where there is one."""
+
+from dataclasses import dataclass, field
+
+from acpgui.base.messages import Message
+from acpgui.base.options import Settings
+from acpgui.data.source import Reading
+from acpgui.data.vocabulary import Kind, Role
+
+
+@dataclass(frozen=True)
+class Retype:
+    columns: tuple[int, ...]
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Reassign:
+    columns: tuple[int, ...]
+    role: Role
+
+
+@dataclass(frozen=True)
+class ZeroBlanks:
+    columns: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class DeclareCodes:
+    codes: tuple[tuple[int, float], ...]  # a column, and a value that means "missing" in it
+
+
+@dataclass(frozen=True)
+class Reanalyse:
+    """Another method, other settings, or both."""
+
+    method: str
+    settings: Settings = field(default_factory=dict)
+    active: tuple[int, ...] | None = None  # the only columns that stay active
+
+
+@dataclass(frozen=True)
+class Show:
+    """A figure that bears the notice out, and the rows to select."""
+
+    figure: str
+    rows: tuple[int, ...] = ()
+
+
+Mending = Retype | Reassign | ZeroBlanks | DeclareCodes | Reanalyse
+
+
+@dataclass(frozen=True)
+class Remedy:
+    title: Message
+    change: Reading | Show | Mending
+
+
+@dataclass(frozen=True)
+class Notice:
+    message: Message
+    remedy: Remedy | None = None
+    warning: bool = False  # the result may not be the one the user means
+    minor: bool = False  # the window shows it only when asked

@@ -1,0 +1,72 @@
+"""Some rows of a dataset: their cells, and their names."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from acpgui.base.errors import not_found
+from acpgui.base.lazy import LazyNames
+from acpgui.base.messages import Message, quoted
+from acpgui.base.text import tidy
+from acpgui.data.column import Column, require_numeric
+from acpgui.data.dataset import Dataset
+from acpgui.data.vocabulary import Kind
+from acpgui.stats.arrays import Floats, Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of a dataset, whose columns are taken by name."""
+
+    dataset: Dataset
+    positions: Integers
+
+    def column(self, name: str) -> Column:
+        return self.dataset.columns[self.dataset.find(name)]
+
+    def numbers(self, name: str) -> Floats:
+        column = self.column(name)
+        require_numeric(column)
+        return column.numbers[self.positions]
+
+
+@dataclass(frozen=True, eq=False)
+class RowNames:
+    """The names of some rows, made only when asked for. A row with no label goes by its rank."""
+
+    label: Column | None
+    rows: Integers
+    own_index: Any = None  # of the DataFrame whose rows these are, when it is what names them
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: int) -> str:
+        row = int(self.rows[index])
+        return (self.label.text(row) if self.label else "") or str(row + (self.own_index is None))
+
+    def __iter__(self) -> Iterator[str]:
+        if self.label is None:
+            return map(str, (self.rows + (self.own_index is None)).tolist())
+        if self.label.kind is not Kind.NUMERIC and not self.label.missing:
+            return iter(self.label.levels[self.label.values[self.rows]])
+        return map(self.__getitem__, range(len(self)))
+
+    def for_pandas(self) -> Any:
+        if self.own_index is not None:
+            return self.rows if isinstance(self.own_index, range) else self.own_index[self.rows]
+        return self.rows + 1 if self.label is None else list(self)
+
+    def find(self, wanted: Sequence[object]) -> Integers:
+        """Every row that bears one of these names."""
+        asked = [tidy(str(name)) for name in wanted]
+        lookup = set(asked)
+        found = {int(row): name for row, name in zip(self.rows, self, strict=True) if name in lookup}
+        for name in lookup.difference(found.values()):
+            raise not_found(Message("There is no row named {name}.", name=quoted(name)), name, self)
+        return np.array(list(found), dtype=np.intp)
+
+
+Names = Sequence[str] | RowNames | LazyNames

@@ -1,0 +1,1 @@
+"""The one painter of figures, for the screen, files and the printer."""

@@ -1,1 +1,0 @@
-"""Spreadsheets in; workbooks and text tables out."""

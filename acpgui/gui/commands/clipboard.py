@@ -1,0 +1,50 @@
+"""Puts tables on the clipboard in the forms that spreadsheets paste as numbers."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from PySide6.QtCore import QLocale, QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from acpgui.base.messages import Message, Plural
+from acpgui.base.progress import Tick
+from acpgui.gui.session.document import Document
+from acpgui.writing.records import Cell, DataRecords
+from acpgui.writing.text_tables import html_table, tab_separated
+
+MOST_CELLS = 2_000_000
+_MOST_CELLS_AS_HTML = 200_000
+
+
+def system_decimal_mark() -> str:
+    return "," if QLocale.system().decimalPoint() == "," else "."
+
+
+def copy_lines(document: Document, lines: Callable[[], Iterable[list[Cell]]], rows: int, columns: int) -> None:
+    if rows * columns > MOST_CELLS:
+        document.problem.emit(
+            Message("The clipboard takes at most {limit:,} cells. Export the table instead.", limit=MOST_CELLS)
+        )
+        return
+    decimal = system_decimal_mark()
+
+    def encode(_tick: Tick) -> tuple[str, str]:
+        table = list(lines())
+        return tab_separated(table, decimal), html_table(
+            table, decimal
+        ) if rows * columns <= _MOST_CELLS_AS_HTML else ""
+
+    def publish(forms: tuple[str, str]) -> None:
+        content = QMimeData()
+        content.setText(forms[0])
+        if forms[1]:
+            content.setHtml(forms[1])
+        QGuiApplication.clipboard().setMimeData(content)
+        document.informed.emit(Plural("{count:,} row copied.", "{count:,} rows copied.", rows))
+
+    document.jobs.start("copy", Message("Copying…"), encode, publish)
+
+
+def copy_data_rows(document: Document) -> None:
+    records = DataRecords(document.project.dataset.columns, np.flatnonzero(document.selection))
+    copy_lines(document, lambda: [[*records.header], *records], len(records), len(records.columns))

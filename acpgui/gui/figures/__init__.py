@@ -1,0 +1,1 @@
+"""The panels that show figures, and the dialog that exports them."""

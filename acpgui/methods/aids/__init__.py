@@ -1,1 +1,0 @@
-"""The aids to reading a result. Each file gives one family of tables, all computed only when asked for."""

@@ -1,1 +1,0 @@
-"""The shared vocabulary, as immutable values."""

@@ -1,0 +1,1 @@
+"""Finds and reads the table in a spreadsheet, a text file, a pasted block or a DataFrame."""

@@ -1,0 +1,65 @@
+"""One distinct name for each column, from the rows of a header."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from acpgui.base.messages import Message, names
+from acpgui.data.cells.spelling import UNIT
+from acpgui.data.notices import Notice
+from acpgui.data.source import unnamed_column
+
+_UNIT_CELL = re.compile(rf"[(\[].*[)\]]|(?:en |in )?(?:{UNIT})|-|units?|unités?|nb|n|count|[KVAN]|[0-9]", re.IGNORECASE)
+
+
+def main_row(rows: Sequence[Sequence[str]]) -> int:
+    """The row that best tells the columns apart, the briefest on a tie. A row of units comes last."""
+
+    def merit(index: int) -> tuple[int, ...]:
+        filled = [text for text in rows[index][:200] if text]
+        units = sum(bool(_UNIT_CELL.fullmatch(text)) for text in filled)
+        return units <= len(filled) / 2, len(set(rows[index][1:]) - {""}), len(filled), -sum(map(len, filled)), index
+
+    return max(range(len(rows)), key=merit)
+
+
+def combine(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The main row's names, completed from the other rows only where they are blank or repeated."""
+    main = main_row(rows)
+    combined = list(rows[main])
+    for index in [*range(main - 1, -1, -1), *range(main + 1, len(rows))]:
+        counts, group = Counter(combined), ""
+        for column, (name, own) in enumerate(zip(combined, rows[index], strict=True)):
+            group = own or group  # a group's name stands over its first column only
+            if not name:
+                combined[column] = own
+            elif counts[name] > 1 and (extra := group if index < main else own) not in ("", name):
+                combined[column] = f"{extra} {name}" if index < main else f"{name} {extra}"
+    return combined
+
+
+def start_of_twin(headings: Sequence[str]) -> int | None:
+    """Where a second table with the same headings starts, after a blank column."""
+    first = next((at for at, name in enumerate(headings) if name), 0)
+    pair = headings[first : first + 2]
+    return next(
+        (at for at in range(first + 3, len(headings) - 1) if not headings[at - 1] and headings[at : at + 2] == pair),
+        None,
+    )
+
+
+def distinct_names(header: Sequence[str], column_numbers: Sequence[int]) -> tuple[list[str], list[Notice]]:
+    """Names the blank columns by their letter, and numbers the repeated ones."""
+    given = set(header)
+    if len(given) == len(header) and "" not in given:
+        return list(header), []
+    result: dict[str, None] = {}
+    copies: Counter[str] = Counter()
+    for name, number in zip(header, column_numbers, strict=True):
+        base = candidate = name or str(unnamed_column(number))
+        while candidate in result or (candidate != name and candidate in given):
+            copies[base] += 1
+            candidate = f"{base} ({copies[base] + 1})"
+        result[candidate] = None
+    notice = Notice(Message("Repeated column names were numbered: {columns}.", columns=names(copies)))
+    return list(result), [notice] if copies else []

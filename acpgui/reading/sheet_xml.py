@@ -1,0 +1,110 @@
+"""What calamine does not tell, or tells slowly, about a zipped sheet: its merged cells and its uncomputed formulas."""
+
+import posixpath
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from xml.etree import ElementTree
+
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message
+from acpgui.reading import limits
+from acpgui.reading.grid import column_number
+
+Cell = tuple[int, int]  # row and column, from 0
+Area = tuple[Cell, Cell]
+
+ROW_START = b'<row r="'
+_RUN_BYTES = 1 << 20
+_MERGE = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
+# The end of a formula that is followed by no value, or by an empty one.
+_BARE_FORMULA = re.compile(rb"(?:</f>|<f [^<>]*/>|<f/>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
+_HIDDEN = re.compile(rb'hidden="(?:1|true)"(?=[ />])')
+_ADDRESS = re.compile(rb' r="([A-Z]+)(\d+)"')
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+
+@dataclass
+class Markup:
+    merges: list[Area] = field(default_factory=list)
+    bare_formulas: list[Cell] = field(default_factory=list)
+    hidden: bool = False  # some rows or columns are
+
+
+def check_unpacked_size(archive: zipfile.ZipFile) -> None:
+    if any(member.file_size > limits.MOST_UNPACKED_BYTES for member in archive.infolist()):
+        raise InputError(Message("It unpacks to over {size} GB.", size=limits.MOST_UNPACKED_BYTES >> 30))
+
+
+def scan_sheet(archive: zipfile.ZipFile, sheet: str) -> Markup | None:
+    """None for a workbook that is not written in XML."""
+    if "content.xml" in archive.namelist():
+        return Markup(_ods_merges(archive.read("content.xml"), sheet))
+    if (path := sheet_path(archive, sheet)) is None:
+        return None
+    markup = Markup()
+    for _ in scanned_runs(archive, path, _RUN_BYTES, markup, b"<row"):
+        pass
+    return markup
+
+
+def scanned_runs(
+    archive: zipfile.ZipFile, path: str, size: int, markup: Markup, start: bytes = ROW_START
+) -> Iterator[bytes]:
+    """A sheet's XML, cut before the `start` of a row. What each run tells is added to `markup`."""
+    pending: list[bytes | memoryview] = []
+    with archive.open(path) as stream:
+        while more := stream.read(size):
+            if (cut := more.rfind(start)) >= 0:
+                yield _scanned(b"".join([*pending, memoryview(more)[:cut]]), markup)
+                pending, more = [], more[cut:]
+            pending.append(more)
+    yield _scanned(b"".join(pending), markup)
+
+
+def _cell(letters: bytes, digits: bytes) -> Cell:
+    return int(digits) - 1, column_number(letters.decode()) - 1
+
+
+def _scanned(xml: bytes, markup: Markup) -> bytes:
+    # Looking for one letter is many times faster than for a word, and rows of numbers have none of these.
+    if b"g" in xml:
+        markup.merges.extend((_cell(a, b), _cell(c, d)) for a, b, c, d in _MERGE.findall(xml))
+    markup.hidden = markup.hidden or (b"d" in xml and _HIDDEN.search(xml) is not None)
+    for match in _BARE_FORMULA.finditer(xml) if b"f" in xml and b"<f" in xml else ():
+        start = xml.rfind(b"<c ", 0, match.start())
+        tag = xml[start : xml.find(b">", start)]
+        # A formula that gave empty text is stored with that type and an empty value.
+        if (address := _ADDRESS.search(tag)) and not (b't="str"' in tag and b"<v" in match[0]):
+            markup.bare_formulas.append(_cell(*address.groups()))
+    return xml
+
+
+def sheet_path(archive: zipfile.ZipFile, sheet: str) -> str | None:
+    if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= set(archive.namelist()):
+        return None
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    links = {v for each in sheets if each.get("name") == sheet for k, v in each.attrib.items() if k.endswith("}id")}
+    for relation in ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels")):
+        path = posixpath.normpath(posixpath.join("/xl", relation.get("Target", "")))[1:]
+        if relation.get("Id") in links and path in archive.namelist():
+            return path
+    return None
+
+
+def _ods_merges(xml: bytes, sheet: str) -> list[Area]:
+    if not re.search(rb'number-rows-spanned="(?!1")', xml):
+        return []
+    merges, row = [], 0
+    tables = (
+        table for table in ElementTree.fromstring(xml).iter(_TABLE + "table") if table.get(_TABLE + "name") == sheet
+    )
+    for line in next(tables).iter(_TABLE + "table-row"):
+        column = 0
+        for cell in line:
+            if (span := int(cell.get(_TABLE + "number-rows-spanned", 1))) > 1:
+                merges.append(((row, column), (row + span - 1, column)))
+            column += int(cell.get(_TABLE + "number-columns-repeated", 1))
+        row += int(line.get(_TABLE + "number-rows-repeated", 1))
+    return merges

@@ -1,0 +1,78 @@
+"""An SPSS .sav file, with its value labels and its missing codes."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+import numpy as np
+import pandas as pd
+
+from acpgui.base.apart import run_apart
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message, names, tr
+from acpgui.base.progress import Tick
+from acpgui.base.text import plain_number, tidy
+from acpgui.data.column import Column, Recoding
+from acpgui.data.dataset import Dataset
+from acpgui.data.notices import Notice, Remedy, Retype
+from acpgui.data.source import Source
+from acpgui.data.vocabulary import Kind
+from acpgui.reading import limits, spss_parser
+from acpgui.reading.frames import from_frame
+from acpgui.reading.roles import suggest_roles
+
+_BATTERY = 3  # items that share a scale of as many labels are ratings, whatever level of measurement they declare
+
+
+def _frame(content: bytes, tick: Tick) -> tuple[pd.DataFrame, Any]:
+    try:
+        parsed = run_apart(tick, spss_parser.parse, content, limits.MOST_CELLS)  # a damaged file can crash it
+    except ChildProcessError:
+        parsed = tr("its reader stopped")
+    if isinstance(parsed, str):
+        raise InputError(Message("It is a damaged SPSS file ({reason}).", reason=tidy(parsed)[:200]))
+    columns, about = parsed
+    # With a row for the names, as the limits count them.
+    limits.check_size((about.number_rows or 0) + 1, about.number_columns or 0)
+    return pd.DataFrame(columns, copy=False), about
+
+
+def read_spss(stream: BinaryIO, source: Source, tick: Tick) -> Dataset:
+    frame, about = _frame(stream.read(), tick)
+    labels: dict[str, dict[Any, str]] = about.variable_value_labels
+    for name in frame.select_dtypes(exclude="number").columns:
+        codes = [span["lo"] for span in about.missing_ranges.get(name, [])]
+        frame[name] = frame[name].mask(frame[name].isin(codes)).replace(labels.get(name, {}))
+    scales = Counter(tuple(each.items()) for each in labels.values())
+    columns, named = list[Column](), list[int]()
+    for position, (name, column) in enumerate(zip(frame.columns, from_frame(frame).columns, strict=True)):
+        column = replace(column, source_number=position + 1)
+        if column.kind is Kind.NUMERIC:
+            column = _declared(column, labels.get(name, {}), about.missing_ranges.get(name, []))
+            met = np.unique(column.numbers[~np.isnan(column.numbers)]).tolist() if column.value_labels else []
+            rated = about.variable_measure.get(name) == "ordinal" or (
+                len(met) > 2 and about.variable_measure.get(name) == "scale"
+            )
+            rated |= bool(met) and scales[tuple(labels[name].items())] >= _BATTERY and len(labels[name]) >= _BATTERY
+            nominal = bool(met) and set(met) <= set(column.value_labels) and not rated
+            if source.asked.kinds.get(column.name, Kind.CATEGORICAL if nominal else None) is Kind.CATEGORICAL:
+                column = column.as_categories()
+                named.append(position)
+        columns.append(column)
+    roles, notices = suggest_roles(columns, [False] * len(columns))
+    if named:
+        message = Message(
+            "Read as categories, by their value labels: {columns}.", columns=names(columns[at].name for at in named)
+        )
+        notices.append(Notice(message, Remedy(Message("Read as numbers"), Retype(tuple(named), Kind.NUMERIC))))
+    if coded := [column.name for column in columns if column.recoding.missing_codes]:
+        notices.append(Notice(Message("The file's missing codes were applied to {columns}.", columns=names(coded))))
+    return Dataset(tuple(columns), np.arange(1, len(frame) + 1, dtype=np.int32), source, roles, notices=tuple(notices))
+
+
+def _declared(column: Column, labels: dict[Any, str], ranges: list[dict[str, Any]]) -> Column:
+    missing = np.zeros(len(column.values), dtype=bool)
+    for span in (span for span in ranges if not isinstance(span["lo"], str)):
+        missing |= (column.values >= span["lo"]) & (column.values <= span["hi"])
+    texts = {value: tidy(text) or plain_number(value) for value, text in labels.items() if not isinstance(value, str)}
+    return replace(column, value_labels=texts, recoding=Recoding(tuple(np.unique(column.values[missing]).tolist())))

@@ -1,0 +1,1 @@
+"""Results out to workbooks, reports, pictures and CSV files."""
