@@ -60,10 +60,10 @@ def check(result: Result, expected: float) -> None:
 
 def until_stopped(window: MainWindow, pause: float) -> float:
     """How long the processor stays busy after Cancel, when that comes this long into a fit."""
-    menus.set_option(window.document, "seed", window.document.project.analysis.settings.get("seed", 0) + 1)
+    menus.set_option(window.session, "seed", window.session.project.analysis.settings.get("seed", 0) + 1)
     time.sleep(pause)
     start = time.perf_counter()
-    window.document.jobs.stop(patience=600)
+    window.session.jobs.stop(patience=600)
     return time.perf_counter() - start
 
 
@@ -87,12 +87,12 @@ def through_every_door(window: MainWindow, path: Path, method: str, table: pd.Da
     with redirect_stdout(io.StringIO()) as summary:
         print_result(result)
     assert done.stdout.decode().split() == summary.getvalue().split()
-    coordinates = (each.tables["row_coordinates"] for each in (window.document.result, result))
+    coordinates = (each.tables["row_coordinates"] for each in (window.session.result, result))
     np.testing.assert_allclose(*coordinates, atol=1e-6)
 
     [(fit, _)] = best_times(lambda: acpgui.analyse(result.dataset, method, **options), rounds=1)
     stop = max(until_stopped(window, fit * share) for share in (0.1, 0.4, 0.7))
-    window.document.mark_saved(window.document.snapshot(), None)
+    window.session.filing.mark_saved(window.session.filing.snapshot(), None)
     theirs, as_script = (times[0][0] if times else None for times in (peer, script))
     cells = [beside(api, theirs), beside(shell, as_script), beside(shown, theirs), beside(freeze), beside(stop)]
     size = f"{len(table):,} × {result.sample.variable_count:,}"

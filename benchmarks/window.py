@@ -37,7 +37,7 @@ def until_idle(window: MainWindow, action: Callable[[], object]) -> tuple[float,
 
     def beat() -> None:
         beats.append(time.perf_counter())
-        if not window.document.jobs.running:
+        if not window.session.jobs.running:
             loop.quit()
 
     timer.timeout.connect(beat)
@@ -99,10 +99,10 @@ def million_points(window: MainWindow, folder: Path) -> None:
     QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=centre.toPoint() + QPoint(60, 20))
     assert view.view is not None, "the drag did not reach the view"
     zooming = median_time(zoom, 20)
-    x, y = window.document.result.outputs["row_coordinates"].values[:, :2].T
+    x, y = window.session.result.outputs["row_coordinates"].values[:, :2].T
     stock = pg.PlotWidget()
     stock.resize(view.size())
-    groups = window.document.project.dataset.columns[-1].values
+    groups = window.session.project.dataset.columns[-1].values
     for group, colour in enumerate("rgb"):
         stock.addItem(pg.ScatterPlotItem(x[groups == group], y[groups == group], pen=None, brush=colour, size=3))
     stock.show()
@@ -144,7 +144,7 @@ def change_a_role(window: MainWindow, folder: Path) -> None:
     factor_table(10_000, 50).to_csv(folder / "medium.csv", index=False)
     until_idle(window, lambda: window.opening.open(folder / "medium.csv"))
     times = [
-        until_idle(window, lambda at=at: menus.set_role(window.document, [at], Role.SUPPLEMENTARY))[0]
+        until_idle(window, lambda at=at: menus.set_role(window.session, [at], Role.SUPPLEMENTARY))[0]
         for at in range(7)
     ]
     report("Window: change a role, 10,000 × 50, until redrawn", statistics.median(times))
@@ -172,6 +172,6 @@ def run() -> None:
         window = open_window(name)
         labels()
         change_a_role(window, Path(name))
-        window.document.mark_saved(window.document.snapshot(), None)
+        window.session.filing.mark_saved(window.session.filing.snapshot(), None)
         million_points(window, Path(name))
         window.close_now()

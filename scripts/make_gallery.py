@@ -65,7 +65,7 @@ def photograph_window() -> None:
     window.resize(1440, 900)
     window.show()
     window.opening.open_example(EXAMPLES["decathlon"])
-    while window.document.jobs.running:
+    while window.session.jobs.running:
         QApplication.processEvents()
     QApplication.processEvents()
     window.grab().save(str(IMAGES / "window.png"))

@@ -2,9 +2,11 @@ import os
 
 import pandas as pd
 import pytest
-from places import DATA
+from places import DATA, HERE
 
 os.environ["LC_ALL"] = "C.UTF-8"  # the command line follows the system's language
+os.environ["FONTCONFIG_FILE"] = str(HERE / "fonts" / "fonts.conf")
+os.environ["QT_QPA_FONTDIR"] = str(HERE / "fonts")  # where Qt has no fontconfig
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 

@@ -126,6 +126,6 @@ def test_a_project_without_headings_replays_in_the_other_language(iris, tmp_path
 
 
 def test_small_cells_are_shown_without_an_exponent():
-    column = Column("a", Kind.NUMERIC, np.array([5.3e-05, -8.49e-06, 1e-5, 2e-12]))
+    column = Column("source:a", "a", Kind.NUMERIC, np.array([5.3e-05, -8.49e-06, 1e-5, 2e-12]))
     with acpgui.language("fr"):
         assert [column.shown(row) for row in range(4)] == ["0,000053", "-0,00000849", "0,00001", "2e-12"]

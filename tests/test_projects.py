@@ -14,23 +14,32 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from editing import excluding, ids, rows, typed
 from numpy.testing import assert_allclose, assert_array_equal
 from places import DATA, HERE
 
 import acpgui
 from acpgui import api, methods
-from acpgui.analysis.axis_names import with_names
 from acpgui.analysis.views.catalogue import build_figure
+from acpgui.data.notices import Forget
 from acpgui.data.vocabulary import Kind, Role, RowRole, Transform
+from acpgui.figures.figure import Subject
 from acpgui.figures.page import Page
-from acpgui.project import edits, merging, storage, studies
+from acpgui.figures.style import Anchor
+from acpgui.project import edits, replay, storage, studies, table_edits
+from acpgui.project.choices import Choices
 from acpgui.project.examples import EXAMPLES
 from acpgui.project.history import History
 from acpgui.project.project import Project
+from acpgui.project.remedies import apply_remedy
+from acpgui.project.saved import Saved
 from acpgui.project.script import as_python
 from acpgui.writing import exports
 
 ROUNDS = int(os.environ.get("ACPGUI_FUZZ_ROUNDS", 150))
+each_format = pytest.mark.parametrize(
+    "path", sorted((HERE / "projects").glob("format-*.acp")), ids=lambda path: path.stem
+)
 
 
 def athletes():
@@ -40,7 +49,7 @@ def athletes():
 def outcome(project, learned=None):
     """Everything that the user would see."""
     try:
-        result = api.run(storage.Saved(project, learned or {}))
+        result = api.run(Saved(project, learned or {}))
     except acpgui.InputError as error:
         return str(error)
     picture = exports.figure_sheet(build_figure("individuals", result, project.style), project.style, Page(dpi=40))
@@ -54,30 +63,43 @@ def outcome(project, learned=None):
 
 def random_edit(project, choose):
     dataset = project.dataset
-    column, rows = (
-        choose.randrange(len(dataset.columns)),
-        np.array([choose.random() < 0.1 for _ in range(len(dataset))]),
-    )
+    column, row = choose.choice(dataset.column_ids), choose.choice(dataset.row_ids.tolist())
+    some_rows = dataset.row_ids[[choose.random() < 0.1 for _ in range(len(dataset))]]
+
+    def add(key, **settings):
+        return table_edits.add_step(project, key, settings)
+
+    def with_a_step(change, **settings):
+        return change(project, choose.choice(dataset.steps), **settings) if dataset.steps else project
+
     return choose.choice(
         [
             lambda: edits.set_role(project, [column], choose.choice(list(Role))),
-            lambda: edits.set_row_role(project, rows, choose.choice(list(RowRole))),
-            lambda: edits.set_cell(project, choose.randrange(len(dataset)), column, choose.choice(["", "7,5", "=é"])),
-            lambda: edits.rename(project, column, f"<{choose.random():.3f}>"),
-            lambda: edits.retype(project, [column], choose.choice(list(Kind))),
-            lambda: edits.recode(project, [column], transform=choose.choice(list(Transform)), missing_codes=(1.0,)),
+            lambda: edits.set_row_role(project, some_rows, choose.choice(list(RowRole))),
+            lambda: table_edits.set_cell(project, row, column, choose.choice(["", "7,5", "=é"])),
+            lambda: add("rename", column=column, name=f"<{choose.random():.3f}>"),
+            lambda: add("type", columns=[column], type=choose.choice(list(Kind))),
+            lambda: add("transform", columns=[column], function=choose.choice(list(Transform))),
+            lambda: add("missing", columns=[column], codes=[1]),
+            lambda: with_a_step(table_edits.switch_step, enabled=choose.random() < 0.5),
+            lambda: with_a_step(table_edits.remove_step),
             lambda: edits.set_weight(project, [column], 2.5),
-            lambda: edits.save_as_group(project, rows, "élite"),
-            lambda: edits.filter_rows(project, 13, [0], RowRole.SUPPLEMENTARY),
+            lambda: table_edits.save_as_group(project, some_rows, "élite"),
+            lambda: edits.filter_rows(project, "source:Competition", {"Decastar"}, RowRole.SUPPLEMENTARY),
             lambda: edits.set_method(project, choose.choice([key for key in methods.METHODS if key != "compare"]), {}),
             lambda: edits.set_option(project, "seed", choose.randrange(9)),
-            lambda: merging.append_supplementary_rows(project, acpgui.read(DATA / "decathlon.csv", range="A1:N4")),
-            lambda: merging.reloaded(project, acpgui.read(DATA / "decathlon.csv")),
+            lambda: table_edits.append_rows(project, acpgui.read(DATA / "decathlon.csv", range="A1:N4")),
+            lambda: replay.reloaded(
+                project, acpgui.read(DATA / "decathlon.csv", range=choose.choice([None, "A1:K30"]))
+            ),
+            lambda: apply_remedy(project, Forget()),
             lambda: project.restyled(flipped=frozenset({1}), axis_names={0: "a&b"}, outline="hull"),
             lambda: project.restyled(
-                moves={("individuals", (0, 1)): {("row", 0): (30.0, -20.5)}}, wording={("individuals", "title"): "É"}
+                moves={("individuals", (0, 1)): {Anchor(Subject.ROW, row): (30.0, -20.5)}},
+                wording={("individuals", "title"): "É"},
             ),
             lambda: studies.duplicate(project),
+            lambda: studies.add_table(project, acpgui.read(DATA / "decathlon.csv")),
             lambda: studies.remove(project),
             lambda: project.showing(choose.randrange(len(project.studies))),
         ]
@@ -96,7 +118,7 @@ def test_edits_undo_save_and_reopen_give_what_a_fresh_fit_gives(seed, tmp_path, 
             except acpgui.InputError:
                 continue
         if step % 10 == 9:
-            storage.save(tmp_path / "a.acp", storage.Saved(history.current))
+            storage.save(tmp_path / "a.acp", Saved(history.current))
             before, history = history.current, History(storage.load(tmp_path / "a.acp").project)
             assert studies.titles(history.current) == studies.titles(before)
             for rank in range(len(before.studies)):
@@ -106,8 +128,8 @@ def test_edits_undo_save_and_reopen_give_what_a_fresh_fit_gives(seed, tmp_path, 
 @pytest.mark.parametrize("key", EXAMPLES)
 def test_each_method_replays_without_its_source(key, tmp_path, qapp):
     source = shutil.copy(EXAMPLES[key].path, tmp_path)
-    project = Project.of(acpgui.read(source), EXAMPLES[key])
-    result = api.run(storage.Saved(project))
+    project = EXAMPLES[key].project(acpgui.read(source))
+    result = api.run(Saved(project))
     acpgui.save(result, tmp_path / "a.acp")
     os.remove(source)  # noqa: PTH107
     assert_array_equal(acpgui.replay(tmp_path / "a.acp").tables["row_coordinates"], result.tables["row_coordinates"])
@@ -119,18 +141,20 @@ def test_a_stopped_training_is_not_trained_again(tmp_path):
         iter(range(99)),
     )
     stopped = methods.run(project.dataset, project.analysis, stopped=lambda: next(checks) > 1)
-    acpgui.save(stopped, tmp_path / "a.acp")
+    storage.save(tmp_path / "a.acp", Saved(project, stopped.learned))
+    acpgui.save(acpgui.replay(tmp_path / "a.acp"), tmp_path / "a.acp")
     pd.testing.assert_frame_equal(acpgui.replay(tmp_path / "a.acp").tables["training"], stopped.tables["training"])
 
 
-@pytest.mark.parametrize("path", sorted((HERE / "projects").glob("format-*.acp")), ids=lambda path: path.stem)
+@each_format
 def test_a_file_of_each_format_opens_whole(path):
     expected, saved = json.loads(path.with_suffix(".json").read_text(encoding="utf-8")), storage.load(path)
     assert studies.titles(saved.project) == list(expected)
     for name, coordinates in expected.items():
         assert_allclose(acpgui.replay(path, analysis=name).tables["row_coordinates"][:5], coordinates, atol=1e-6)
-    style = saved.project.studies[0].style
-    assert style.pins("individuals", (0, 1)) == {("row", 0): (30.0, -20.5)} and style.axis_names == {0: "Niveau"}
+    style, first = saved.project.studies[0].style, acpgui.replay(path, analysis=next(iter(expected)))
+    assert build_figure("individuals", first, style).pins == {("row", 0): (30.0, -20.5)}
+    assert style.axis_names == {0: "Niveau"}
     assert (HERE / "projects" / f"format-{storage.FORMAT}.acp").exists()
 
 
@@ -156,30 +180,35 @@ def test_the_command_line_saves_and_replays_on_a_newer_file(cli, decathlon, tmp_
     assert "replay" in cli("pca", tmp_path / "a.acp")[2]
 
 
-def test_on_a_newer_file_a_filter_holds_and_unnamed_rows_are_not_matched_by_rank(iris, tmp_path):
+def test_on_a_newer_file_a_filter_holds_and_unnamed_rows_go_by_their_values(iris, tmp_path):
     iris.drop(columns="name").to_csv(tmp_path / "old.csv", index=False)
     iris.drop(columns="name")[::-1][10:].to_csv(tmp_path / "new.csv", index=False)
-    project = edits.filter_rows(Project.of(acpgui.read(tmp_path / "old.csv")), 4, [1, 2], RowRole.EXCLUDED)
-    storage.save(tmp_path / "a.acp", storage.Saved(edits.set_row_role(project, [60], RowRole.EXCLUDED)))
+    project = edits.filter_rows(
+        Project.of(acpgui.read(tmp_path / "old.csv")), "source:Species", {"versicolor", "virginica"}, RowRole.EXCLUDED
+    )
+    storage.save(tmp_path / "a.acp", Saved(excluding(project, 60, 145)))
     result = acpgui.replay(tmp_path / "a.acp", tmp_path / "new.csv")
-    assert list(result.sample.active_rows) == list(range(90)) and "cannot be found again" in " ".join(result.notes)
+    assert list(result.sample.active_rows) == [row for row in range(90) if row != 139 - 60]
+    assert "cannot be found again: row 146" in " ".join(result.notes)
 
 
 @pytest.mark.parametrize("edited", [False, True])
 def test_the_copied_lines_of_python_repeat_the_analysis(edited, tmp_path):
-    project = edits.set_role(edits.set_role(athletes(), [11], Role.SUPPLEMENTARY), [12, 13], Role.IGNORED)
-    project = edits.set_row_role(edits.set_row_role(project, [2], RowRole.EXCLUDED), [3, 4], RowRole.SUPPLEMENTARY)
+    project = edits.set_role(athletes(), ["source:Rank"], Role.SUPPLEMENTARY)
+    project = edits.set_role(project, ids(project, "Points", "Competition"), Role.IGNORED)
+    project = edits.set_weight(project, ids(project, "100m"), 2)
+    project = edits.set_row_role(excluding(project, 2), rows(project, "YURKOV", "Drews"), RowRole.SUPPLEMENTARY)
     project = edits.set_method(project, "kpca", {"gamma": 0.1}).restyled(flipped=frozenset({0}))
     if edited:
-        project = studies.duplicate(edits.set_cell(project, 0, 1, "12"))
+        project = studies.duplicate(typed(project, "Karpov", "100m", "12"))
         with pytest.raises(acpgui.InputError, match="Save the project"):
             as_python(project, None)
-    storage.save(tmp_path / "a.acp", storage.Saved(project))
+    storage.save(tmp_path / "a.acp", Saved(project))
     lines, names = as_python(project, tmp_path / "a.acp"), {}
     exec(lines, names)
     assert ("replay" in lines) == edited
     pd.testing.assert_frame_equal(
-        names["result"].tables["row_coordinates"], api.run(storage.Saved(project)).tables["row_coordinates"]
+        names["result"].tables["row_coordinates"], api.run(Saved(project)).tables["row_coordinates"]
     )
 
 
@@ -187,7 +216,7 @@ def test_the_python_lines_replay_the_project_when_its_source_is_gone(tmp_path):
     (tmp_path / "a.csv").write_bytes((DATA / "iris.csv").read_bytes())
     with acpgui.language("fr"):
         project = studies.duplicate(Project.of(acpgui.read(tmp_path / "a.csv"))).showing(0)
-        storage.save(tmp_path / "a.acp", storage.Saved(project))
+        storage.save(tmp_path / "a.acp", Saved(project))
         assert "replay" in as_python(project, tmp_path / "a.acp", stopped=True)
         (tmp_path / "a.csv").unlink()
         lines, names = as_python(project, tmp_path / "a.acp"), {}
@@ -199,7 +228,7 @@ def _save_for_ever(path, projects, started):
     started.set()
     while True:
         for project in projects:
-            storage.save(path, storage.Saved(project))
+            storage.save(path, Saved(project))
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
@@ -209,7 +238,8 @@ def test_killed_at_fifty_moments_of_saving_the_project_stays_whole(tmp_path):
         [Project.of(acpgui.analyse(table).dataset) for table in tables],
         multiprocessing.get_context("fork"),
     )
-    storage.save(tmp_path / "a.acp", storage.Saved(projects[0]))
+    storage.save(tmp_path / "a.acp", Saved(projects[0]))
+    drafts = set()
     for pause in np.random.default_rng(0).uniform(0, 0.04, 50):
         started = context.Event()
         child = context.Process(target=_save_for_ever, args=(tmp_path / "a.acp", projects, started))
@@ -218,13 +248,16 @@ def test_killed_at_fifty_moments_of_saving_the_project_stays_whole(tmp_path):
         time.sleep(pause)
         child.kill()
         child.join()
+        drafts.update(tmp_path.glob("*.part"))
         found = np.array([column.values for column in storage.load(tmp_path / "a.acp").project.dataset.columns]).T
         assert any(np.array_equal(found, table) for table in tables)
-    assert list(tmp_path.glob("*.part"))  # some kills did fall in mid-save
+    assert drafts  # some kills did fall in mid-save
+    storage.save(tmp_path / "a.acp", Saved(projects[0]))
+    assert [path.name for path in tmp_path.iterdir()] == ["a.acp"]
 
 
 def test_a_full_disk_leaves_the_earlier_file(tmp_path, monkeypatch):
-    storage.save(tmp_path / "a.acp", storage.Saved(athletes()))
+    storage.save(tmp_path / "a.acp", Saved(athletes()))
     before = (tmp_path / "a.acp").read_bytes()
 
     def full(_descriptor):
@@ -232,7 +265,7 @@ def test_a_full_disk_leaves_the_earlier_file(tmp_path, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(acpgui.InputError, match="disk is full"):
-        storage.save(tmp_path / "a.acp", storage.Saved(studies.duplicate(athletes())))
+        storage.save(tmp_path / "a.acp", Saved(studies.duplicate(athletes())))
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
 
 
@@ -255,9 +288,10 @@ def test_a_newer_format_and_a_pickle_get_a_message(tmp_path):
         )
 
 
-def test_damaged_bytes_give_a_message_or_the_same_cells(tmp_path):
-    whole, choose = (HERE / "projects" / "format-1.acp").read_bytes(), random.Random(0)
-    expected = storage.load(HERE / "projects" / "format-1.acp").project.dataset.columns
+@each_format
+def test_damaged_bytes_give_a_message_or_the_same_cells(path, tmp_path):
+    whole, choose = path.read_bytes(), random.Random(0)
+    expected = storage.load(path).project.dataset.columns
     for _ in range(ROUNDS):
         at = choose.randrange(len(whole))
         (tmp_path / "a.acp").write_bytes(
@@ -272,12 +306,13 @@ def test_damaged_bytes_give_a_message_or_the_same_cells(tmp_path):
             assert_array_equal(one.values, other.values)
 
 
-def test_a_tampered_document_gives_a_message_or_a_usable_project(tmp_path, qapp):
-    choose, saved = random.Random(0), storage.load(HERE / "projects" / "format-1.acp")
-    first = saved.project.showing(0)
-    named = with_names(api.run(replace(saved, project=first)), first.style, {0: "Niveau"})
-    first, panels = first.restyled(axis_marks=named.axis_marks), {studies.titles(first)[0]: ["scree"]}
-    storage.save(tmp_path / "whole.acp", replace(saved, project=first, figures=panels))
+@pytest.mark.parametrize(
+    "path",
+    [*sorted((HERE / "projects").glob("format-*.acp")), HERE / "projects" / "data" / "styled.acp"],
+    ids=lambda path: path.stem,
+)
+def test_a_tampered_document_gives_a_message_or_a_usable_project(path, tmp_path, qapp):
+    choose = random.Random(0)
 
     def tamper(name, content):
         if name != "project.json":
@@ -293,9 +328,38 @@ def test_a_tampered_document_gives_a_message_or_a_usable_project(tmp_path, qapp)
 
     for _ in range(ROUNDS):
         try:
-            saved = storage.load(rewritten(tmp_path / "a.acp", tamper, tmp_path / "whole.acp"))
+            saved = storage.load(rewritten(tmp_path / "a.acp", tamper, path))
         except acpgui.InputError as error:
             assert "damaged" in str(error) or "newer" in str(error)
             continue
         assert outcome(saved.project.showing(0), saved.learned)
         storage.save(tmp_path / "b.acp", replace(saved, home=None))
+
+
+def test_a_bug_in_the_loader_is_not_passed_off_as_damage(monkeypatch):
+    monkeypatch.setattr(Choices, "__init__", lambda *_arguments, **_options: {}["slip"])
+    for path in (HERE / "projects").glob("format-*.acp"):
+        with pytest.raises(KeyError, match="slip"):
+            storage.load(path)
+
+
+def test_saving_a_replayed_result_keeps_the_whole_project(tmp_path, qapp):
+    path = shutil.copy(HERE / "projects" / f"format-{storage.FORMAT}.acp", tmp_path / "a.acp")
+    before = storage.load(path)
+    acpgui.save(acpgui.replay(path), path)
+    after = storage.load(path)
+    assert studies.titles(after.project) == studies.titles(before.project) and after.panels == before.panels
+    for rank in range(len(before.project.studies)):
+        assert outcome(after.project.showing(rank), after.learned) == outcome(
+            before.project.showing(rank), before.learned
+        )
+
+
+@pytest.mark.parametrize("flag", ["--scored", "--xlsx"])
+@pytest.mark.parametrize("name", ["a.acp", "a.bak"])
+def test_no_export_replaces_a_project(flag, name, cli, tmp_path, qapp):
+    for path in (tmp_path / name, tmp_path / "other.acp"):
+        storage.save(path, Saved(athletes()))
+        before = path.read_bytes()
+        status, _, errors = cli("replay", tmp_path / name, flag, path)
+        assert status == 2 and path.name in errors and path.read_bytes() == before

@@ -10,6 +10,7 @@ from acpgui.analysis.levels import Levels
 from acpgui.analysis.result import Sample
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message
+from acpgui.data.ids import ColumnId
 from acpgui.data.notices import Notice
 from acpgui.data.rows import Rows
 from acpgui.data.transforms import Transformer
@@ -21,6 +22,7 @@ from acpgui.stats.association import correlation_matrix
 @dataclass(frozen=True, eq=False)
 class ActiveTable:
     sample: Sample
+    ids: Sequence[ColumnId]  # of the active numeric variables
     names: Sequence[str]
     titles: Sequence[str]
     columns: Columns  # the active variables on the active rows, without gaps

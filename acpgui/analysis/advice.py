@@ -42,16 +42,21 @@ def advice(dataset: Dataset, roles: Sequence[Role], as_measurements: bool = True
     ]
 
 
-def reading_notices(dataset: Dataset, roles: Sequence[Role]) -> list[Notice]:
-    """Without those on the roles of columns, once the user has settled them otherwise."""
+def standing_notices(dataset: Dataset, analysis: Analysis) -> list[Notice]:
+    """Those of the table and of the user's choices, less the doubts that the user has since settled."""
 
     def stands(notice: Notice) -> bool:
-        if notice.remedy is None or not isinstance(change := notice.remedy.change, Reassign):
+        change = notice.remedy.change if notice.remedy else None
+        if not isinstance(change, Reassign | Retype):
             return True
+        positions = [dataset.by_id[each] for each in change.columns if each in dataset.by_id]
+        if isinstance(change, Retype):
+            return any(dataset.columns[position].kind is not change.kind for position in positions)
         # A warning is about columns that were kept, and a plain notice about those left out.
-        return (Role.ACTIVE if notice.warning else Role.IGNORED) in (roles[at] for at in change.columns)
+        doubtful_role = Role.ACTIVE if notice.warning else Role.IGNORED
+        return any(analysis.roles[position] is doubtful_role for position in positions)
 
-    return list(filter(stands, dataset.notices))
+    return [*filter(stands, dataset.notices), *analysis.notices]
 
 
 def better_method(dataset: Dataset, analysis: Analysis) -> Iterator[Notice]:
@@ -107,7 +112,7 @@ def _blanks_for_zeros(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
         "{share:.0f} % of the cells are blank and none is zero. Blanks were taken as missing: do they mean zero?",
         share=100 * blanks / (len(columns) * len(dataset)),
     )
-    yield Notice(message, Remedy(Message("Blanks mean zero"), ZeroBlanks(tuple(active))), warning=True)
+    yield Notice(message, Remedy(Message("Blanks mean zero"), ZeroBlanks(dataset.ids_of(active))), warning=True)
 
 
 def _missing_codes(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
@@ -130,7 +135,8 @@ def _missing_codes(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
             "These look like codes for a missing value, but are analysed as numbers: {codes}.",
             codes=listing(cells, len(found)),
         )
-        yield Notice(message, Remedy(Message("Treat as missing"), DeclareCodes(tuple(found))), warning=True)
+        codes = tuple((dataset.columns[at].id, code) for at, code in found)
+        yield Notice(message, Remedy(Message("Treat as missing"), DeclareCodes(codes)), warning=True)
 
 
 def _design_codes(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
@@ -142,7 +148,9 @@ def _design_codes(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
             len(coded),
             columns=names(dataset.columns[position].name for position in coded),
         )
-        yield Notice(message, Remedy(Message("Make categories"), Retype(coded, Kind.CATEGORICAL)), warning=True)
+        yield Notice(
+            message, Remedy(Message("Make categories"), Retype(dataset.ids_of(coded), Kind.CATEGORICAL)), warning=True
+        )
 
 
 def _is_design_code(column: Column) -> bool:
@@ -175,7 +183,7 @@ def _serial_number(dataset: Dataset, roles: Sequence[Role]) -> Iterator[Notice]:
             "{column} rises on every row, as an identifier does, but is analysed as a measurement.",
             column=quoted(first.name),
         )
-        yield Notice(message, Remedy(Message("Use it as the label"), Reassign((0,), Role.LABEL)), warning=True)
+        yield Notice(message, Remedy(Message("Use it as the label"), Reassign((first.id,), Role.LABEL)), warning=True)
 
 
 def _near_twin_levels(dataset: Dataset) -> Iterator[Notice]:

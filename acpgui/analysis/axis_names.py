@@ -10,6 +10,7 @@ import numpy as np
 from acpgui.analysis.result import Result, Table
 from acpgui.base.lazy import LazyNames
 from acpgui.base.messages import Message, Text
+from acpgui.data.ids import ColumnId
 from acpgui.figures.style import Style
 
 _MOST_MARKS = 200
@@ -28,17 +29,28 @@ def _pattern(result: Result) -> Table | None:
     return next((result.outputs[key] for key in keys if key in result.outputs), None)
 
 
-def marks(result: Result, axis: int) -> dict[str, float]:
-    """The variables by which an axis is known, the strongest first."""
+def _keys(result: Result, table: Table) -> list[str]:
+    """The id of each line of the pattern: a column's, with its level if the line is a category."""
+    if table is result.outputs.get("category_coordinates"):
+        return [level_key(level.column, level.title) for level in result.levels[: len(table.index)]]
+    return list(result.dataset.ids_of(result.sample.active_columns))
+
+
+def level_key(column: ColumnId, level: str) -> str:
+    return f"{column}={level}"
+
+
+def strongest(result: Result, axis: int, count: int) -> list[tuple[str, str, float]]:
+    """The id, the title and the value of the variables by which an axis is known."""
     if (table := _pattern(result)) is None:
-        return {}
-    values = np.nan_to_num(table.values[:, axis])
-    return {table.index[at]: float(values[at]) for at in np.argsort(-np.abs(values))[:_MOST_MARKS].tolist()}
+        return []
+    keys, values = _keys(result, table), np.nan_to_num(table.values[:, axis])
+    return [(keys[at], table.index[at], float(values[at])) for at in np.argsort(-np.abs(values))[:count].tolist()]
 
 
 def with_names(result: Result, style: Style, names: Mapping[int, str]) -> Style:
     given = {axis: name for axis, name in names.items() if name}
-    axis_marks = {axis: marks(result, axis) for axis in given}
+    axis_marks = {axis: {key: value for key, _, value in strongest(result, axis, _MOST_MARKS)} for axis in given}
     return replace(style, flipped=result.flips, axis_names=given, axis_marks=axis_marks)
 
 
@@ -67,7 +79,7 @@ def _matches(result: Result, style: Style) -> dict[int, _Match]:
     if not style.axis_marks or (table := _pattern(result)) is None:
         return {}
     if table not in _lines:
-        _lines[table] = {name: line for line, name in enumerate(table.index)}
+        _lines[table] = {key: line for line, key in enumerate(_keys(result, table))}
     lines, candidates = _lines[table], list[tuple[int, _Match]]()
     for former in style.axis_names:
         known = {lines[key]: value for key, value in style.axis_marks.get(former, {}).items() if key in lines}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from acpgui.analysis.analysis import Analysis
 from acpgui.analysis.method import Method
 from acpgui.analysis.result import Sample
-from acpgui.base.messages import Joined, Message, Text, listing, number, quoted
+from acpgui.base.messages import Joined, Message, Text, listing, number
 from acpgui.base.options import Settings
 from acpgui.base.text import plain_number
 from acpgui.data.dataset import Dataset
@@ -32,21 +32,13 @@ def describe(
     def rows(positions: Integers) -> Text:
         return counted(list(analysis.row_names(dataset, positions[:_MOST_NAMES])), len(positions))
 
-    recodings = [(position, dataset.columns[position].recoding) for position in dataset.recoded]
-    codes = [
-        f"{dataset.columns[position].name} ({'; '.join(map(plain_number, recoding.missing_codes))})"
-        for position, recoding in recodings
-        if recoding.missing_codes
-    ]
-    heavy = [f"{dataset.columns[at].name} ({number(each.weight)})" for at, each in recodings if each.weight != 1]
-    edited = [
-        Message(
-            "{address} from {before} to {after}",
-            address=dataset.address(row, at),
-            before=quoted(text),
-            after=quoted(dataset.columns[at].text(row)),
-        )
-        for (row, at), text in sorted(dataset.edited.items())[:_MOST_NAMES]
+    declared = [dataset.as_read.columns[position] for position in dataset.as_read.recoded]  # as an SPSS file does
+    codes = [f"{each.name} ({'; '.join(map(plain_number, each.recoding.missing_codes))})" for each in declared]
+    heavy = [f"{dataset.columns[at].name} ({number(weight)})" for at, weight in sorted(analysis.column_weights.items())]
+    steps = [
+        (Message("Step {number}", number=rank), stage.sentence)
+        for rank, stage in enumerate(dataset.history, 1)
+        if stage.step.enabled
     ]
     weights = [dataset.columns[position].name for position in analysis.columns(Role.WEIGHT)]
     equal = sample.weights.size and sample.weights.min() == sample.weights.max()
@@ -56,7 +48,9 @@ def describe(
         (Message("Method"), method.variant(settings).title),
         (Message("Data"), dataset.source.name),
         (Message("Read as"), dataset.source.describe() if dataset.source.origin else ""),
-        (Message("Cells edited by hand"), counted(edited, len(dataset.edited))),
+        (Message("Codes taken as missing"), counted(codes, len(codes))),
+        *steps,
+        *((Message("Filter"), sentence) for sentence in analysis.filters),
         (
             Message("Active rows"),
             Message("{count:,}", count=len(sample.active_rows)) if sample.active_rows.size else "",
@@ -68,8 +62,6 @@ def describe(
         (Message("Supplementary categories"), columns(sample.supplementary_categories)),
         (Message("Row weights"), Joined(", ", weights) if weights else Message("Equal") if equal else ""),
         (Message("Variable weights"), counted(heavy, len(heavy))),
-        (Message("Codes taken as missing"), counted(codes, len(codes))),
-        (Message("Blanks taken as zero"), columns([at for at, recoding in recodings if recoding.blanks_are_zero])),
         *(
             (option.title, option.describe(settings[option.name]))
             for option in method.options

@@ -97,7 +97,7 @@ def _notices(table: ActiveTable, filled: Sequence[Filled], how: Message) -> list
     sparse = tuple(
         at for at, each in zip(table.gaps, filled, strict=True) if len(each.rows) > len(table.sample.weights) / 5
     )
-    change = Reassign(tuple(table.sample.active_columns[rank] for rank in sparse), Role.SUPPLEMENTARY)
+    change = Reassign(tuple(table.ids[rank] for rank in sparse), Role.SUPPLEMENTARY)
     few = 0 < len(sparse) == len(filled) <= len(table.titles) / 4
     notices = [Notice(message, Remedy(Message("Make supplementary"), change) if few else None, warning=True)]
     if outside := sum(int(each.outside.sum()) for each in filled):

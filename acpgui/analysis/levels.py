@@ -8,7 +8,6 @@ import numpy as np
 
 from acpgui.data.column import Column
 from acpgui.data.rows import Rows
-from acpgui.data.vocabulary import Kind
 from acpgui.stats.arrays import Floats, Integers, Mask
 
 NO_ANSWER = "(NA)"
@@ -26,7 +25,8 @@ class Levels:
     @classmethod
     def of(cls, column: Column, rows: Integers, weights: Floats) -> "Levels":
         """The levels that these rows show. A missing answer is one more."""
-        texts, codes = _texts(column, rows)
+        texts, codes = column.level_codes()
+        codes = codes[rows]
         shares = np.bincount(codes, weights, len(texts)).astype(float)
         met = np.flatnonzero(shares).tolist()
         ranks = np.cumsum(shares > 0, dtype=np.int32) - 1
@@ -42,8 +42,8 @@ class Levels:
 
     def codes_of(self, rows: Rows) -> Integers:
         """−1 for a level that no active row has."""
-        texts, codes = _texts(rows.column(self.name), rows.positions)
-        return np.array([self.known.get(text, -1) for text in texts])[codes]
+        texts, codes = rows.column(self.name).level_codes()
+        return np.array([self.known.get(text, -1) for text in texts])[codes[rows.positions]]
 
     def indicators_of(self, rows: Rows) -> Floats:
         """(levels, m). An unknown level counts as the average answer, so it pulls its row nowhere."""
@@ -66,9 +66,3 @@ class Levels:
         return replace(
             self, titles=titles, codes=ranks[self.codes], shares=np.array([share for share, _ in groups]), known=known
         )
-
-
-def _texts(column: Column, rows: Integers) -> tuple[list[str], Integers]:
-    """The texts of a column's cells with "" last, and each row's position among them."""
-    column = column.as_categories() if column.kind is Kind.NUMERIC else column
-    return [*column.levels, ""], column.values[rows] % (len(column.levels) + 1)

@@ -53,6 +53,7 @@ def rows_or_matrix(dataset: Dataset, analysis: Analysis, settings: Settings, tic
         )
     return ActiveTable(
         Sample(nobody, nobody, active, [], [], np.zeros(0)),
+        dataset.ids_of(active),
         names,
         names,
         np.zeros((len(active), 0)),

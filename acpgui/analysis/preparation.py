@@ -194,8 +194,8 @@ class _Numbers:
 def _lines(work: Preparation, positions: list[int]) -> Columns:
     """These columns on the active rows."""
     dataset, whole = work.dataset, len(work.rows) == len(work.dataset)
-    if whole and dataset.stack is not None and len(positions) == len(dataset.stack):
-        return dataset.stack
+    if whole and dataset.block is not None and len(positions) == len(dataset.block):
+        return dataset.block
     numbers = (dataset.columns[position].numbers for position in positions)
     lines = list(numbers) if whole else [line[work.rows] for line in numbers]
     # Short columns are cheaper to copy into one array than to visit one by one.
@@ -264,7 +264,9 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
     work.report_zeroed(found.zeroed)
     work.report_supplementary_gaps(sample.active_columns)
     numeric = [dataset.columns[position] for position in sample.active_columns]
-    column_weights = np.array([column.recoding.weight for column in numeric] if dataset.recoded else [])
+    column_weights = None
+    if not analysis.column_weights.keys().isdisjoint(sample.active_columns):
+        column_weights = np.array([analysis.column_weights.get(position, 1.0) for position in sample.active_columns])
     plain_names = [column.name for column in numeric]
     if counts is not None:
         if counts.sum() < len(counts):  # shares, not numbers of individuals
@@ -274,17 +276,18 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
         )
         work.notices.append(Notice(note))
     return ActiveTable(
-        sample,
-        plain_names,
-        [column.title for column in numeric] if dataset.recoded else plain_names,
-        found.columns,
-        counts,
-        found.transformers,
-        with_zero,
-        [*advice(dataset, analysis.roles, Kind.NUMERIC in analysis.takes), *work.notices],
-        None if (column_weights == 1).all() else column_weights,
-        found.gaps,
-        list(categories.values()),
+        sample=sample,
+        ids=[column.id for column in numeric],
+        names=plain_names,
+        titles=[column.title for column in numeric] if dataset.recoded else plain_names,
+        columns=found.columns,
+        counts=counts,
+        transformers=found.transformers,
+        fill_with_zero=with_zero,
+        notices=[*advice(dataset, analysis.roles, Kind.NUMERIC in analysis.takes), *work.notices],
+        column_weights=column_weights,
+        gaps=found.gaps,
+        categories=list(categories.values()),
     )
 
 

@@ -3,17 +3,17 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from acpgui.analysis.analysis import Analysis
-from acpgui.base.errors import InputError
 from acpgui.base.lazy import lazy
 from acpgui.base.memory import require_memory
 from acpgui.base.messages import Message, Text, language, number, tr
 from acpgui.data.column import Column
 from acpgui.data.dataset import Dataset
+from acpgui.data.ids import ColumnId
 from acpgui.data.notices import Notice
 from acpgui.data.rows import Names, RowNames, Rows
 from acpgui.stats.arrays import Floats, Integers, Mask
@@ -109,7 +109,7 @@ class Table:
 
     @lazy
     def _own_frame(self) -> "pd.DataFrame":
-        return _frame(self.values, self.index, self.columns)
+        return as_frame(self.values, self.index, self.columns)
 
     def frame(self) -> "pd.DataFrame":
         """While the table keeps a frame of its own, pandas copies the values only if the caller changes them."""
@@ -191,6 +191,7 @@ class Sample:
 
 @dataclass(frozen=True, eq=False)
 class Level:
+    column: ColumnId
     variable: str
     title: str
     rows: Callable[[], Integers]  # the active rows of the dataset that have it
@@ -217,11 +218,10 @@ class Result:
     project: Callable[[Rows], Floats]
     profile: Callable[[Mask], Table]  # what sets some of the dataset's rows apart
     rebuild: Callable[[Rows], Floats] | None  # rows as the kept axes give them back
-    derived: Mapping[str, Column] = field(default_factory=dict)  # found by the analysis, such as clusters
+    derived: Mapping[ColumnId, Column] = field(default_factory=dict)  # found by the analysis, such as clusters
     learned: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)  # trained models, by fingerprint
     flips: frozenset[int] = frozenset()
     described: Mask | None = None  # the rows that a script asked to have described
-    read_rows: Callable[[Any], Dataset] | None = None  # given by the door that takes new rows
 
     def __repr__(self) -> str:
         return f"<Result: {self.title}, {len(self.sample.active_rows)} rows, {self.axes} axes>"
@@ -269,21 +269,11 @@ class Result:
     def notes(self) -> list[str]:
         return [str(notice.message) for notice in self.all_notices]
 
-    def transform(self, new_rows: Any) -> "pd.DataFrame":
-        """The coordinates of new rows: a DataFrame or a dataset with the active columns, matched by name."""
-        return self._for_rows(new_rows, self.project, self.axis_names)
-
-    def reconstruct(self, new_rows: Any) -> "pd.DataFrame":
-        """New rows rebuilt from their coordinates, in the variables' own units: the rows less their noise."""
-        if self.rebuild is None:
-            raise InputError(Message("This method does not rebuild rows."))
-        return self._for_rows(new_rows, self.rebuild, self.outputs["reconstruction"].columns)
-
-    def _for_rows(self, data: Any, compute: Callable[[Rows], Floats], columns: Sequence[Text]) -> "pd.DataFrame":
-        assert self.read_rows is not None
-        dataset = self.read_rows(data)
-        names = Analysis.suggested(dataset).row_names(dataset)
-        return _frame(compute(Rows(dataset, names.rows)), names, columns)
+    def column(self, wanted: ColumnId | None) -> Column | None:
+        """One of the dataset's columns, or one that the analysis found."""
+        if wanted in self.dataset.by_id:
+            return self.dataset.column(wanted)
+        return self.derived.get(wanted or "")
 
     def flipped(self, axes: frozenset[int]) -> "Result":
         """The same result with some axes mirrored, in every table alike."""
@@ -308,7 +298,7 @@ class Result:
         )
 
 
-def _frame(values: Floats, names: Names, columns: Sequence[Text]) -> "pd.DataFrame":
+def as_frame(values: Floats, names: Names, columns: Sequence[Text]) -> "pd.DataFrame":
     import pandas as pd
 
     with language("en"):  # programs rely on these headings

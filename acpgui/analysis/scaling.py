@@ -50,7 +50,7 @@ class Scaling:
         return self.means + rows * self.units
 
 
-def oriented(table: ActiveTable, coordinates: Floats) -> tuple[Floats, dict[str, Floats]]:
+def signed_by_correlations(table: ActiveTable, coordinates: Floats) -> tuple[Floats, dict[str, Floats]]:
     """The signs of curved axes, and the tables of variables. With no correlation to go by, the rows decide."""
     correlations = correlations_with_axes(table.columns, coordinates, table.sample.weights)
     known = np.nan_to_num(correlations)

@@ -1,8 +1,9 @@
 """A setting declared once: its form field, its flag, its check and its description all derive from this."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from numbers import Integral, Real
 from typing import Any
 
@@ -24,25 +25,43 @@ class Slider:
     previews: str  # the table that holds a small map, in two columns, for each
 
 
+class Refers(Enum):
+    """What an option's value stands for. Users give a name; a project keeps the id."""
+
+    COLUMN = auto()
+    ROW = auto()
+    TABLE = auto()  # the value is a dataset, which users give as a file
+
+
 @dataclass(frozen=True, eq=False)
 class Option:
     name: str
     title: Message
     explanation: Message
-    type: type  # bool, int, float, str, or tuple for several whole numbers
+    type: type  # bool, int, float or str
     default: Any  # None stands for "chosen from the data"
     choices: Mapping[Any, Text] = field(default_factory=dict)
     bounds: tuple[float, float] = (-math.inf, math.inf)
     applies: Callable[[Settings], bool] = lambda _settings: True
     advanced: bool = False  # kept off the first screen
     unset: Message = _AUTOMATIC  # what a form shows for None
-    names_a_column: bool = False
+    several: bool = False  # the value is a tuple of that type; for rows, an array of ids
+    refers_to: Refers | None = None
+    numeric_only: bool = False  # of the columns, a form offers only those that hold numbers
+    internal: bool = False  # the program sets it, so it has no flag and no field
     slider: Slider | None = None
 
     def checked(self, value: Any) -> Any:
         """The value in its declared type, or an error that names the option."""
-        if value is None and self.default is None:
-            return None
+        if (value is None and self.default is None) or self.refers_to is Refers.TABLE:
+            return value
+        if self.refers_to is Refers.ROW:
+            return np.asarray(value, dtype=np.int64)
+        if self.several:
+            return tuple(map(self._checked_item, as_list(value)))
+        return self._checked_item(value)
+
+    def _checked_item(self, value: Any) -> Any:
         if self.choices:
             if value in list(self.choices):
                 return value
@@ -53,9 +72,6 @@ class Option:
             expected = Message("True or False")
         elif self.type is str:
             return str(value)
-        elif self.type is tuple:
-            each = replace(self, type=int, default=0)
-            return tuple(map(each.checked, value if isinstance(value, list | tuple | np.ndarray) else [value]))
         else:
             low, high = self.bounds
             numeric = isinstance(value, Integral if self.type is int else Real) and not isinstance(value, bool)
@@ -75,14 +91,35 @@ class Option:
             )
         )
 
+    def items(self, value: Any) -> list[Any]:
+        """What a value holds: nothing, one thing or several."""
+        if value is None:
+            return []
+        return list(value) if self.several else [value]
+
+    def converted(self, value: Any, convert: Callable[[Any], Any]) -> Any:
+        """The value with each thing that it holds converted, as from a column's name to its id."""
+        if value is None:
+            return None
+        return tuple(map(convert, as_list(value))) if self.several else convert(value)
+
     def describe(self, value: Any) -> Text:
+        if self.several:
+            return ", ".join(map(str, value))
         if self.choices:
             return self.choices[value]
         if self.type is bool:
             return Message("yes") if value else Message("no")
-        if isinstance(value, str | tuple):
-            return value if isinstance(value, str) else ", ".join(map(str, value))
+        if isinstance(value, str):
+            return value
         return Message("automatic") if value is None else number(value, ".12g")
+
+
+def as_list(given: object) -> list[Any]:
+    """Where several things are expected, users may give one, or none."""
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def settle(options: Sequence[Option], given: Settings) -> dict[str, Any]:

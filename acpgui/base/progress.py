@@ -1,5 +1,6 @@
 """How long work reports where it is, and learns that it should stop."""
 
+import threading
 from collections.abc import Callable
 from contextvars import ContextVar
 
@@ -22,15 +23,24 @@ class Cancelled(Exception):
 class Progress:
     """Written by the working thread and read by the watching one."""
 
-    def __init__(self) -> None:
+    def __init__(self, commits: bool = False) -> None:
+        """Work that `commits` puts its files in place after its tick of 1, and can then no longer be cancelled."""
         self.done = 0.0
         self.cancelled = False
+        self._commits, self._lock = commits, threading.Lock()
 
     def tick(self, done: float) -> None:
         """Records the share of the work done, and raises if it was cancelled."""
-        if self.cancelled:
-            raise Cancelled
-        self.done = max(self.done, done)
+        with self._lock:
+            if self.cancelled:
+                raise Cancelled
+            self.done = max(self.done, done)
+
+    def cancel(self) -> bool:
+        """Returns whether it came in time."""
+        with self._lock:
+            self.cancelled = self.cancelled or not (self._commits and self.done >= 1)
+            return self.cancelled
 
 
 def stage(tick: Tick, start: float, stop: float) -> Tick:

@@ -7,9 +7,11 @@ from typing import Any
 
 from acpgui import __version__
 from acpgui.api import FLIP
+from acpgui.base.flags import add_flags, flag_of, visible
 from acpgui.base.messages import LANGUAGES, tr
 from acpgui.base.options import Option
 from acpgui.data.source import READING_OPTIONS
+from acpgui.data.steps import STEP_KINDS
 from acpgui.figures.page import FORMATS, PAGE_OPTIONS
 from acpgui.figures.style import STYLE_OPTIONS
 from acpgui.methods import METHODS
@@ -24,7 +26,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"acpgui {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", prog="acpgui")
-    _add_common(commands.add_parser("inspect", help=tr("Say how a file is read.")))
+    _add_table(commands.add_parser("inspect", help=tr("Say how a file is read.")))
     replay = commands.add_parser("replay", help=tr("Run a saved analysis again."), allow_abbrev=False)
     _add_common(replay, "PROJECT", READING_OPTIONS[:1])
     replay.add_argument("--data", metavar="FILE", type=Path, help=tr("A newer file to run it on."))
@@ -32,22 +34,31 @@ def build_parser() -> argparse.ArgumentParser:
     _add_outputs(replay)
     for key, method in METHODS.items():
         command = commands.add_parser(key, help=str(method.variants[0].title), allow_abbrev=False)
-        _add_common(command)
+        _add_table(command)
         _add_roles(command.add_argument_group(tr("roles")))
-        _add_options(command.add_argument_group(tr("method")), (*method.options, FLIP))
+        add_flags(command.add_argument_group(tr("method")), (*method.options, FLIP))
         _add_outputs(command)
     return parser
 
 
-def _add_common(
-    command: argparse.ArgumentParser, file: str = "FILE", reading: Iterable[Option] = READING_OPTIONS
-) -> None:
+def _add_table(command: argparse.ArgumentParser) -> None:
+    _add_common(command, "FILE", READING_OPTIONS)
+    usages = "; ".join(" ".join([key, *map(flag_of, visible(kind.options))]) for key, kind in STEP_KINDS.items())
+    command.add_argument(
+        "--step",
+        metavar='"NAME FLAGS"',
+        action="append",
+        help=tr("Prepares the table; it may be repeated. The steps are: {steps}.", steps=usages),
+    )
+
+
+def _add_common(command: argparse.ArgumentParser, file: str, reading: Iterable[Option]) -> None:
     command.add_argument("file", metavar=file, type=Path)
     command.add_argument("--json", action="store_true", help=tr("Print JSON instead of a summary."))
     command.add_argument(
         "--lang", choices=LANGUAGES, help=tr("The language of messages and exports; by default, the system's.")
     )
-    _add_options(command.add_argument_group(tr("reading")), reading)
+    add_flags(command.add_argument_group(tr("reading")), reading)
 
 
 def _add_roles(group: argparse._ArgumentGroup) -> None:
@@ -70,7 +81,7 @@ def _add_roles(group: argparse._ArgumentGroup) -> None:
 
 def _add_outputs(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group(tr("outputs"))
-    _add_options(command.add_argument_group(tr("figures")), (*PAGE_OPTIONS, *STYLE_OPTIONS))
+    add_flags(command.add_argument_group(tr("figures")), (*PAGE_OPTIONS, *STYLE_OPTIONS))
     group.add_argument(
         "--save", metavar="PROJECT.acp", type=Path, help=tr("Save the data and the analysis as a project.")
     )
@@ -91,22 +102,6 @@ def _add_outputs(command: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--size", metavar="WxH", type=_size, help=tr("The figures' size in millimetres, such as 160x120.")
     )
-
-
-def _add_options(group: argparse._ArgumentGroup, options: Iterable[Option]) -> None:
-    for option in options:
-        flag, explanation = "--" + option.name.replace("_", "-"), str(option.explanation).replace("%", "%%")
-        if option.type is bool:
-            action: Any = argparse.BooleanOptionalAction if option.default else "store_true"
-            group.add_argument(flag, action=action, default=None, help=explanation)
-        elif option.name == "separator":
-            group.add_argument(flag, type=lambda text: {"tab": "\t", "space": " "}.get(text, text), help=explanation)
-        elif option.type is tuple:
-            group.add_argument(flag, type=int, nargs="+", metavar="N", help=explanation)
-        elif option.type is int and option.choices:
-            group.add_argument(flag, type=lambda text: int(text) if text.isdecimal() else text, help=explanation)
-        else:
-            group.add_argument(flag, type=option.type, choices=list(option.choices) or None, help=explanation)
 
 
 def _weight(text: str) -> tuple[str, float]:

@@ -13,8 +13,9 @@ from acpgui.base.errors import InputError
 from acpgui.base.lazy import lazy
 from acpgui.base.messages import Message, number, quoted
 from acpgui.base.text import plain_number
+from acpgui.data.ids import ColumnId
 from acpgui.data.vocabulary import Kind, Transform
-from acpgui.stats.arrays import Floats
+from acpgui.stats.arrays import Floats, Integers
 
 Objects = NDArray[np.object_]
 _NO_LEVELS = np.empty(0, dtype=object)
@@ -30,7 +31,6 @@ class Recoding:
     missing_codes: tuple[float, ...] = ()
     blanks_are_zero: bool = False
     transform: Transform = Transform.NONE
-    weight: float = 1.0
 
 
 AS_READ = Recoding()
@@ -38,20 +38,20 @@ AS_READ = Recoding()
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    id: ColumnId
     name: str
     kind: Kind
     values: NDArray[Any]  # numbers with NaN for a gap; for the other kinds, positions in `levels` with -1 for a gap
     levels: Objects = field(default_factory=lambda: _NO_LEVELS)
     unread: Mapping[int, str] = field(default_factory=lambda: _ALL_READ)  # by row: what stood in place of a number
     recoding: Recoding = AS_READ
-    source_number: int = 0  # its column in the source, from 1; 0 when it is not from a sheet
-    source_name: str = ""  # its name in the source, once it has been renamed
+    source_number: int = 0  # its column in the source, from 1; 0 when the source does not number them
     value_labels: Mapping[float, str] = field(default_factory=lambda: _UNLABELLED)  # what its codes stand for
 
     @lazy
     def numbers(self) -> Floats:
         """A numeric column's values, once the missing codes and the meaning of blanks are applied."""
-        if self.recoding is AS_READ or not (self.recoding.missing_codes or self.recoding.blanks_are_zero):
+        if not (self.recoding.missing_codes or self.recoding.blanks_are_zero):
             return self.values
         numbers = np.where(np.isnan(self.values), 0, self.values) if self.recoding.blanks_are_zero else self.values
         numbers = np.where(np.isin(self.values, self.recoding.missing_codes), np.nan, numbers)
@@ -86,19 +86,10 @@ class Column:
         recoded, levels = np.where(codes < len(texts), codes, -1).astype(np.int32), np.array(texts, dtype=object)
         return replace(self, kind=Kind.CATEGORICAL, values=recoded, levels=levels, unread=_ALL_READ, recoding=AS_READ)
 
-    @classmethod
-    def complete(cls, name: str, values: Floats, source_number: int = 0) -> "Column":
-        """Numbers known to have no gap. A frozen dataclass's constructor would dominate the time of a wide table."""
-        column = object.__new__(cls)
-        vars(column).update(
-            name=name, kind=Kind.NUMERIC, values=values, numbers=values, missing=0, source_number=source_number
-        )
-        return column
-
     @property
     def title(self) -> str:
         """The name under which the column is analysed."""
-        if self.recoding is AS_READ or self.recoding.transform is Transform.NONE:
+        if self.recoding.transform is Transform.NONE:
             return self.name
         return f"{self.recoding.transform}({self.name})"
 
@@ -112,17 +103,25 @@ class Column:
     def shown(self, row: int, digits: int = 7) -> str:
         """The same to the eye: rounded, and with the language's decimal mark."""
         value = self.values[row]
-        if self.kind is Kind.NUMERIC and 1e-9 <= abs(value) < 1e-4:  # no exponent among its larger neighbours
-            return (
-                number(float(value), f".{digits - 1 - int(np.log10(abs(value)) // 1)}f").rstrip("0").replace("−", "-")
-            )
-        if self.kind is Kind.NUMERIC and value % 1 > 0:
+        if self.kind is not Kind.NUMERIC:
+            return self.text(row)
+        if 1e-9 <= abs(value) < 1e-4:  # no exponent among its larger neighbours
+            leading_zeros = -int(np.log10(abs(value)) // 1)
+            return number(float(value), f".{digits - 1 + leading_zeros}f").rstrip("0").replace("−", "-")
+        if value % 1 > 0:
             return number(float(value), f".{digits if abs(value) < 1e7 else 15}g").replace("−", "-")
         return self.text(row)
 
+    def level_codes(self) -> tuple[list[str], Integers]:
+        """Its cells as categories: their texts with "" last for a gap, and each row's position among them."""
+        column = self.as_categories() if self.kind is Kind.NUMERIC else self
+        return [*column.levels, ""], column.values % (len(column.levels) + 1)
 
-# The defaults that a dataclass cannot leave on its class, for `Column.complete`.
-Column.levels, Column.unread, Column.value_labels = _NO_LEVELS, _ALL_READ, _UNLABELLED
+    def on_rows(self, rows: Integers) -> "Column":
+        """Those rows alone. The levels stay as they are."""
+        ranks = {row: rank for rank, row in enumerate(rows.tolist())} if self.unread else {}
+        unread = {ranks[row]: text for row, text in self.unread.items() if row in ranks}
+        return replace(self, values=self.values[rows], unread=unread)
 
 
 def require_numeric(column: Column) -> None:

@@ -4,30 +4,31 @@ from dataclasses import dataclass, field
 
 from acpgui.base.messages import Message
 from acpgui.base.options import Settings
+from acpgui.data.ids import ColumnId
 from acpgui.data.source import Reading
 from acpgui.data.vocabulary import Kind, Role
 
 
 @dataclass(frozen=True)
 class Retype:
-    columns: tuple[int, ...]
+    columns: tuple[ColumnId, ...]
     kind: Kind
 
 
 @dataclass(frozen=True)
 class Reassign:
-    columns: tuple[int, ...]
+    columns: tuple[ColumnId, ...]
     role: Role
 
 
 @dataclass(frozen=True)
 class ZeroBlanks:
-    columns: tuple[int, ...]
+    columns: tuple[ColumnId, ...]
 
 
 @dataclass(frozen=True)
 class DeclareCodes:
-    codes: tuple[tuple[int, float], ...]  # a column, and a value that means "missing" in it
+    codes: tuple[tuple[ColumnId, float], ...]  # a column, and a value that means "missing" in it
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Reanalyse:
 
     method: str
     settings: Settings = field(default_factory=dict)
-    active: tuple[int, ...] | None = None  # the only columns that stay active
+    active: tuple[ColumnId, ...] | None = None  # the only columns that stay active
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,12 @@ class Show:
     rows: tuple[int, ...] = ()
 
 
-Mending = Retype | Reassign | ZeroBlanks | DeclareCodes | Reanalyse
+@dataclass(frozen=True)
+class Forget:
+    """Gives up what was done to rows, columns and levels that the table no longer has."""
+
+
+Mending = Retype | Reassign | ZeroBlanks | DeclareCodes | Reanalyse | Forget
 
 
 @dataclass(frozen=True)
@@ -62,3 +68,8 @@ class Notice:
     remedy: Remedy | None = None
     warning: bool = False  # the result may not be the one the user means
     minor: bool = False  # the window shows it only when asked
+
+
+def not_found_again(message: Message) -> Notice:
+    """It stands until what it names comes back, or the user gives that up."""
+    return Notice(message, Remedy(Message("Go on without"), Forget()), warning=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from acpgui.base.errors import not_found
+from acpgui.base.errors import InputError, not_found
 from acpgui.base.lazy import LazyNames
 from acpgui.base.messages import Message, quoted
 from acpgui.base.text import tidy
@@ -18,13 +18,15 @@ from acpgui.stats.arrays import Floats, Integers
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Some rows of a dataset, whose columns are taken by name."""
+    """Some rows of a dataset, whose columns are taken by their exact names."""
 
     dataset: Dataset
     positions: Integers
 
     def column(self, name: str) -> Column:
-        return self.dataset.columns[self.dataset.find(name)]
+        if name not in self.dataset.by_name:
+            raise InputError(Message("There is no column {name}.", name=quoted(name)))
+        return self.dataset.columns[self.dataset.by_name[name]]
 
     def numbers(self, name: str) -> Floats:
         column = self.column(name)
@@ -39,6 +41,14 @@ class RowNames:
     label: Column | None
     rows: Integers
     own_index: Any = None  # of the DataFrame whose rows these are, when it is what names them
+
+    @classmethod
+    def of(cls, dataset: Dataset, label: Column | None, rows: Integers | None = None) -> "RowNames":
+        """By default, of every row."""
+        index = dataset.source.index
+        # A DataFrame's own index became its first column; the default one stands in for a missing label.
+        index_names_rows = label is None if isinstance(index, range) else label is dataset.as_read.columns[0]
+        return cls(label, np.arange(len(dataset)) if rows is None else rows, index if index_names_rows else None)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -60,13 +70,15 @@ class RowNames:
         return self.rows + 1 if self.label is None else list(self)
 
     def find(self, wanted: Sequence[object]) -> Integers:
-        """Every row that bears one of these names."""
+        """Name after name, every row that bears it."""
         asked = [tidy(str(name)) for name in wanted]
-        lookup = set(asked)
-        found = {int(row): name for row, name in zip(self.rows, self, strict=True) if name in lookup}
-        for name in lookup.difference(found.values()):
+        bearers: dict[str, list[int]] = {name: [] for name in asked}
+        for row, name in zip(self.rows.tolist(), self, strict=True):
+            if name in bearers:
+                bearers[name].append(row)
+        for name in (name for name in asked if not bearers[name]):
             raise not_found(Message("There is no row named {name}.", name=quoted(name)), name, self)
-        return np.array(list(found), dtype=np.intp)
+        return np.array([row for name in asked for row in bearers[name]], dtype=np.intp)
 
 
 Names = Sequence[str] | RowNames | LazyNames

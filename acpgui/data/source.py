@@ -84,6 +84,7 @@ class Source:
     found: Reading = field(default_factory=Reading)
     sheets: tuple[str, ...] = ()
     index: Any = None  # a DataFrame's own, or a range if it has the default one
+    frame: Any = None  # a view of that DataFrame: while it lives, pandas copies the cells before it changes any
     appended: tuple[Path, ...] = ()  # the files that gave supplementary rows
 
     @property

@@ -1,7 +1,7 @@
 """A figure as plain values. Lengths are in drawing units, of which the text is 12 high."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
@@ -14,12 +14,17 @@ from acpgui.stats.arrays import Floats, Integers
 INK, MUTED = "ink", "muted"
 
 
+Offset = tuple[float, float]  # how far the user dragged a label's centre from its point
+LabelKey = tuple[str, int]  # a mark's subject, and one of its ids
+Pins = Mapping[LabelKey, Offset]
+
+
 class Subject(StrEnum):
     """What the ids of a mark count."""
 
     ROW = "row"  # positions in the dataset
     VARIABLE = "variable"  # column positions in the dataset
-    CENTRE = "centre"
+    CENTRE = "centre"  # of a group; see `anchors.centre_ids`
     CATEGORY = "category"  # positions in the result's levels
     AXIS = "axis"
     OTHER = "other"  # nothing that can be picked
@@ -168,7 +173,7 @@ class Key:
     shape: Shape | None = Shape.CIRCLE
     size: float = 7.0
     hollow: bool = False  # or dashed, for a line
-    group: tuple[str, str] | None = None  # the (column, level) that a click hides or shows
+    group: tuple[str, str] | None = None  # the column's id and the level that a click hides or shows
     hidden: bool = False
     code: int = 0  # of its group, in the palette
 
@@ -197,6 +202,7 @@ class Figure:
     plane: tuple[int, int] = (0, 0)  # the axes shown
     flagged: Integers | None = None  # rows that the user may wish to exclude
     cut_heights: Floats | None = None  # of a tree's merges: a cut under k of them gives k + 1 clusters
+    pins: Pins = field(default_factory=dict)
 
     @property
     def is_a_map(self) -> bool:

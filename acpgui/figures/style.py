@@ -2,22 +2,32 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from acpgui.base.messages import Message
 from acpgui.base.options import Option
+from acpgui.data.ids import ColumnId
+from acpgui.figures.figure import Offset, Subject
 
 NOTHING, COS2, CONTRIBUTION = "none", "cos2", "contribution"
 
-LabelKey = tuple[str, int]  # a subject and an id
-# How far the user dragged each label's centre from its point, in drawing units.
-Pins = Mapping[LabelKey, tuple[float, float]]
+
+class Anchor(NamedTuple):
+    """What a label names, in terms that outlast a reload: a row, a column, or one of a column's levels."""
+
+    subject: Subject
+    id: int | ColumnId
+    level: str = ""
+
+
+Moves = Mapping[Anchor, Offset]
 
 
 @dataclass(frozen=True, eq=False)
 class Style:
     x_axis: int = 1
     y_axis: int = 2
-    # Each of these three is a column's name, NOTHING, COS2 or CONTRIBUTION. None lets the figure choose.
+    # Each of these three is a column's id, NOTHING, COS2 or CONTRIBUTION. None lets the figure choose.
     colour: str | None = None
     marker_size: str | None = None
     marker_shape: str | None = None
@@ -30,15 +40,14 @@ class Style:
     variable_count: int = 30
     flipped: frozenset[int] = frozenset()  # axes, from 0
     axis_names: Mapping[int, str] = field(default_factory=dict)
-    axis_marks: Mapping[int, Mapping[str, float]] = field(default_factory=dict)  # each named axis's main loadings
-    hidden: frozenset[tuple[str, str]] = frozenset()  # (column, level)
-    moves: Mapping[tuple[str, tuple[int, int]], Pins] = field(default_factory=dict)  # by figure and plane
+    axis_marks: Mapping[int, Mapping[str, float]] = field(
+        default_factory=dict
+    )  # each named axis's main loadings, by id
+    hidden: frozenset[tuple[ColumnId, str]] = frozenset()  # levels
+    moves: Mapping[tuple[str, tuple[int, int]], Moves] = field(default_factory=dict)  # by figure and plane
     wording: Mapping[tuple[str, str], str] = field(
         default_factory=dict
     )  # by (figure, "title", or "x" or "y" and the axis)
-
-    def pins(self, figure: str, plane: tuple[int, int]) -> Pins:
-        return self.moves.get((figure, plane), {})
 
     def plane(self, kept_axes: int) -> tuple[int, int]:
         """The two axes to draw, from 0. With a single axis, the second does not exist."""
@@ -46,6 +55,7 @@ class Style:
         return (x, y) if max(x, y) < kept_axes and x != y else (0, 1)
 
 
+COLUMN_STYLES = ("colour", "marker_size", "marker_shape")  # the fields that may name a column
 _MEASURES = {NOTHING: Message("None"), COS2: Message("cos²"), CONTRIBUTION: Message("Contribution")}
 STYLE_OPTIONS = (
     Option("x_axis", Message("Horizontal axis"), Message("The axis drawn across."), int, 1, bounds=(1, 1000)),

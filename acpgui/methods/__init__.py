@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from acpgui.analysis.advice import reading_notices
+from acpgui.analysis.advice import standing_notices
 from acpgui.analysis.aids.basis import Aid, Basis
 from acpgui.analysis.aids.profiles import selection_profile
 from acpgui.analysis.analysis import Analysis
@@ -17,7 +17,7 @@ from acpgui.analysis.result import Findings, Result, Table
 from acpgui.analysis.tables import shared_tables
 from acpgui.base.errors import InputError, not_found
 from acpgui.base.memory import require_memory
-from acpgui.base.messages import Message, Plural, Text, listing, quoted
+from acpgui.base.messages import Joined, Message, Plural, Text, listing, quoted
 from acpgui.base.options import Settings, settle
 from acpgui.base.progress import Tick, no_tick, stage
 from acpgui.data.dataset import Dataset
@@ -52,6 +52,8 @@ def run(
     stopped: Callable[[], bool] = lambda: False,
 ) -> Result:
     """The last three serve methods that train: see `Watch`."""
+    if analysis.obstacles:
+        raise InputError(Joined(" ", (notice.message for notice in analysis.obstacles)))
     method = find_method(analysis.method)
     settings = settle(method.options, analysis.settings)
     gaps = settings.get("missing") == "impute" and bool(dataset.gappy)
@@ -91,7 +93,7 @@ def _result(method: Method, basis: Basis) -> Result:
     aids = [aid(basis) for aid in fit.aids]
     outputs = {key: output for aid in aids for key, output in aid.leading.items()} | shared_tables(basis)
     outputs |= {key: output for aid in aids for key, output in aid.tables.items()}
-    notices = [*reading_notices(dataset, analysis.roles), *table.notices, *fit.notices]
+    notices = [*standing_notices(dataset, analysis), *table.notices, *fit.notices]
     notices += [notice for aid in aids for notice in aid.notices]
     chosen = {**table.chosen, **fit.chosen}
     if "axes" not in chosen and basis.kept < (analysis.settings.get("axes") or 0):

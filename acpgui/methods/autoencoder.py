@@ -17,7 +17,7 @@ from acpgui.analysis.aids.reconstruction import rebuilding_errors, rebuilt_table
 from acpgui.analysis.method import Family, Fit, Learned, Method, Placed, Variant, Watch
 from acpgui.analysis.options import COMMON_OPTIONS
 from acpgui.analysis.result import FLAG, GENERAL, Findings
-from acpgui.analysis.scaling import SIGNS, STANDARDISED, Scaling, oriented
+from acpgui.analysis.scaling import SIGNS, STANDARDISED, Scaling, signed_by_correlations
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, Plural, quoted
 from acpgui.base.options import Option, Settings
@@ -38,9 +38,10 @@ TRAINING_OPTIONS = (
         "hidden",
         Message("Hidden layers"),
         Message("The sizes of the encoder's hidden layers, such as 32 16. The decoder has the same in reverse."),
-        tuple,
+        int,
         (32, 16),
         bounds=(1, 4096),
+        several=True,
     ),
     Option(
         "activation",
@@ -197,7 +198,7 @@ class _Coder:
         # The nearest uncorrelated axes of unit variance: the circle then reads as usual, and the map does not spin.
         variances, directions = np.linalg.eigh(codes.T @ (codes * weights[:, None]))
         turn = directions / np.sqrt(np.maximum(variances, 1e-12 * variances[-1])) @ directions.T
-        signs, tables = oriented(self.table, codes @ turn)
+        signs, tables = signed_by_correlations(self.table, codes @ turn)
         if interim:  # signs that changed during training would make the map jump
             signs, tables = (
                 np.ones(len(turn)),

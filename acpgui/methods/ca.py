@@ -73,7 +73,7 @@ def _without_margins(work: Preparation, counts: Floats) -> Floats:
             "{name} is the exact sum of the others, but is analysed with them. If it is a margin, exclude it.",
             name=work.column_list(margin) if margin else work.row_list(work.rows[rows]),
         )
-        remedy = Remedy(Message("Make supplementary"), Reassign(tuple(margin), Role.SUPPLEMENTARY))
+        remedy = Remedy(Message("Make supplementary"), Reassign(work.dataset.ids_of(margin), Role.SUPPLEMENTARY))
         work.notices.append(Notice(message, remedy if margin else None, warning=True))
     return counts
 
@@ -84,14 +84,18 @@ def _row_codes(work: Preparation, counts: Floats) -> Iterator[Notice]:
             "{column} rises on every row, as codes for the rows do, but is analysed as counts.",
             column=work.column_list([0]),
         )
-        yield Notice(message, Remedy(Message("Use it as the label"), Reassign((0,), Role.LABEL)), warning=True)
+        yield Notice(
+            message,
+            Remedy(Message("Use it as the label"), Reassign(work.dataset.ids_of([0]), Role.LABEL)),
+            warning=True,
+        )
 
 
 def _prepare(dataset: Dataset, analysis: Analysis, settings: Settings, _tick: Tick) -> ActiveTable:
     work = Preparation(dataset, analysis)
     work.require_enough()
-    recodings = {at: dataset.columns[at].recoding for at in work.active}
-    if altered := [at for at, each in recodings.items() if each.transform is not Transform.NONE or each.weight != 1]:
+    transformed = {at for at in dataset.recoded if dataset.columns[at].recoding.transform is not Transform.NONE}
+    if altered := [at for at in work.active if at in transformed or at in analysis.column_weights]:
         raise InputError(
             Message(
                 "Correspondence analysis takes counts as they are. Remove the transform or the weight of {columns}.",
@@ -125,6 +129,7 @@ def _prepare(dataset: Dataset, analysis: Analysis, settings: Settings, _tick: Ti
     titles = [dataset.columns[position].name for position in work.active]
     return ActiveTable(
         work.sample(totals / totals.sum()),
+        dataset.ids_of(work.active),
         titles,
         titles,
         profiles,

@@ -19,7 +19,7 @@ from acpgui.analysis.aids.retention import retention
 from acpgui.analysis.method import Family, Fit, Method, Spectrum, Variant, Watch
 from acpgui.analysis.options import COMMON_OPTIONS
 from acpgui.analysis.result import Table
-from acpgui.analysis.scaling import SIGNS, STANDARDISED, Scaling, oriented
+from acpgui.analysis.scaling import SIGNS, STANDARDISED, Scaling, signed_by_correlations
 from acpgui.base.errors import InputError
 from acpgui.base.memory import require_memory
 from acpgui.base.messages import Joined, Message
@@ -118,7 +118,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
         raise InputError(
             Message("With these settings the kernel gives no usable axis. Try another gamma, degree or constant.")
         ) from error
-    signs, tables = oriented(table, axes.coordinates)
+    signs, tables = signed_by_correlations(table, axes.coordinates)
     coordinates, has_width = axes.coordinates * signs, GAMMA.applies(settings)
     # In an indefinite feature space a squared distance can be negative, so a cos² would mean nothing.
     defined = np.nan if axes.negative_inertia else 1.0

@@ -130,12 +130,18 @@ def _numbers_among_answers(dataset: Dataset, analysis: Analysis, table: ActiveTa
         message = Message(
             "{column} may say how many individuals each row stands for, but each counts once.", column=listed(counts)
         )
-        yield Notice(message, Remedy(Message("Weight the rows by it"), Reassign(counts, Role.WEIGHT)), warning=True)
+        yield Notice(
+            message,
+            Remedy(Message("Weight the rows by it"), Reassign(dataset.ids_of(counts), Role.WEIGHT)),
+            warning=True,
+        )
     if coded := tuple(
         position for position in idle if position not in counts and dataset.columns[position].holds_codes
     ):
         message = Message("These look like coded answers, but build no axis: {columns}.", columns=listed(coded))
-        yield Notice(message, Remedy(Message("Make active"), Reassign(coded, Role.ACTIVE)), warning=True)
+        yield Notice(
+            message, Remedy(Message("Make active"), Reassign(dataset.ids_of(coded), Role.ACTIVE)), warning=True
+        )
 
 
 def _fit(table: ActiveTable, settings: Settings, watch: Watch, averaged: bool) -> Fit:

@@ -18,7 +18,7 @@ from acpgui.analysis.result import GENERAL, Findings, Table
 from acpgui.analysis.scaling import Scaling
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, Plural, names, quoted
-from acpgui.base.options import Option, Settings
+from acpgui.base.options import Option, Refers, Settings
 from acpgui.base.progress import Tick, checkpoint
 from acpgui.data.column import require_numeric
 from acpgui.data.dataset import Dataset
@@ -34,7 +34,15 @@ _FOLDS = 10
 _RUN = 2048
 
 OPTIONS = (
-    Option("target", Message("Target"), Message("The variable to predict."), str, None, names_a_column=True),
+    Option(
+        "target",
+        Message("Target"),
+        Message("The variable to predict."),
+        str,
+        None,
+        refers_to=Refers.COLUMN,
+        numeric_only=True,
+    ),
     Option(
         "direction",
         Message("Direction"),
@@ -78,7 +86,7 @@ def _prepare(dataset: Dataset, analysis: Analysis, settings: Settings, tick: Tic
     if len(unknown) == np.count_nonzero(analysis.row_roles == RowRole.ACTIVE):
         raise InputError(Message("The target {name} has no value on the active rows.", name=quoted(target.name)))
     if analysis.roles[position] in (Role.ACTIVE, Role.SUPPLEMENTARY):
-        analysis = analysis.with_role(dataset, [position], Role.IGNORED)
+        analysis = analysis.without_column(position)
     table = complete_table(dataset, analysis.with_row_role(unknown, RowRole.SUPPLEMENTARY), settings, tick, fewest=1)
     if len(table.titles) > MOST_VARIABLES:
         raise InputError(Message("Stepwise selection takes at most {limit:,} candidates.", limit=MOST_VARIABLES))
@@ -175,7 +183,7 @@ def _notices(table: ActiveTable, selection: Selection) -> Iterator[Notice]:
     if not selection.chosen:
         yield Notice(Message("No variable passes the test, so the model is only the target's mean."), warning=True)
     else:
-        kept = tuple(table.sample.active_columns[at] for at in sorted(selection.chosen))
+        kept = tuple(table.ids[at] for at in sorted(selection.chosen))
         message = Message(
             "Chosen: {columns}. Their p-values and R² are optimistic, since the same rows chose them.",
             columns=names(table.titles[at] for at in selection.chosen),

@@ -6,6 +6,10 @@ from pathlib import Path
 from acpgui.base.assets import RESOURCES
 from acpgui.base.messages import Message
 from acpgui.base.options import Settings
+from acpgui.data.dataset import Dataset
+from acpgui.methods import find_method
+from acpgui.project.by_name import settings_by_id, with_named_roles
+from acpgui.project.project import Project
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,13 @@ class Example:
     @property
     def path(self) -> Path:
         return RESOURCES / "examples" / f"{self.key}.xlsx"
+
+    def project(self, dataset: Dataset) -> Project:
+        """On its workbook, once that is read."""
+        settings = settings_by_id(dataset, find_method(self.method).options, self.settings)
+        project = Project.of(dataset).with_method(self.method, settings)
+        project = project.restyled(colour=None if self.colour is None else dataset.id_named(self.colour))
+        return with_named_roles(project, {"supplementary": self.supplementary})
 
 
 EXAMPLES = {

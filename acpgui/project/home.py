@@ -6,34 +6,40 @@ from pathlib import Path
 
 from acpgui.analysis.method import Learned
 from acpgui.project.project import Project
-from acpgui.project.storage import Saved
+from acpgui.project.saved import Saved, Stamp
 
 
-def _stamp(path: Path | None) -> tuple[int, int] | None:
+def file_stamp(path: Path | None) -> Stamp | None:
     try:
-        return None if path is None else ((status := path.stat()).st_mtime_ns, status.st_size)
+        status = None if path is None else path.stat()
     except OSError:
         return None
+    return None if status is None else (status.st_mtime_ns, status.st_size)
 
 
 @dataclass(frozen=True, eq=False)
 class Home:
-    path: Path | None  # None for a table that is in no project file yet
+    path: Path | None  # None for work that is in no project file yet
     saved: Saved
-    stamp: tuple[int, int] | None
-    behind: bool  # the file lacks some of `saved`
+    stamp: Stamp | None  # of the file, when this work last agreed with it
+    behind: bool = False  # the file lacks some of `saved`
 
     @classmethod
-    def at(cls, path: Path | None, saved: Saved, behind: bool = False) -> "Home":
-        return cls(path, saved, _stamp(path), behind)
+    def at(cls, path: Path | None, saved: Saved) -> "Home":
+        return cls(path, saved, file_stamp(path))
+
+    @classmethod
+    def of_copy(cls, copy: Saved) -> "Home":
+        """For work recovered after a crash. Its file may have been saved again since."""
+        return cls(copy.home, copy, copy.home_stamp, behind=True)
 
     @property
     def was_changed(self) -> bool:
-        return _stamp(self.path) not in (None, self.stamp)
+        return file_stamp(self.path) not in (None, self.stamp)
 
     def path_for(self, project: Project) -> Path | None:
         """This month's data must not be saved over last month's."""
-        return self.path if project.dataset.source.origin == self.saved.project.dataset.source.origin else None
+        return self.path if project.edition == self.saved.project.edition else None
 
     def holds(self, project: Project, learned: Mapping[str, Learned]) -> bool:
         # Without a file, merely opening an example that trains would count as work.

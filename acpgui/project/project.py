@@ -1,99 +1,100 @@
-"""The work in hand."""
+"""The work in hand: tables, and analyses that each name one."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 from acpgui.analysis.analysis import Analysis
+from acpgui.base.lazy import lazy
 from acpgui.base.options import Settings
 from acpgui.data.dataset import Dataset
 from acpgui.figures.style import Style
-from acpgui.methods import find_method
-from acpgui.project.examples import Example
+from acpgui.project.choices import Choices
+from acpgui.project.resolving import resolve
 
-_Arguments = ParamSpec("_Arguments")
+TableId = int
 
 
 @dataclass(frozen=True)
 class Study:
-    """One named analysis of a project's table."""
+    """One named analysis, with its style."""
 
-    name: str
-    analysis: Analysis
+    id: int
+    name: str  # empty for a first one that was never named
+    table: TableId
+    choices: Choices
     style: Style
 
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """A table and its analyses. The current one stands in the open, between the earlier and the later ones."""
+    """Its properties, and the changes below, bear on the current analysis and on that one's table."""
 
-    dataset: Dataset
-    analysis: Analysis
-    style: Style = field(default_factory=Style)
-    typed_in: bool = False  # it holds cells that exist nowhere else
-    name: str = ""
-    earlier: tuple[Study, ...] = ()
-    later: tuple[Study, ...] = ()
+    tables: Mapping[TableId, Dataset]  # each is a source and its steps: see `Dataset.history`
+    studies: tuple[Study, ...]
+    current: int = 0  # a rank in `studies`
+    edition: str = ""  # changes when it is run on another file: that is new work, not to be saved over the old
 
     @classmethod
-    def of_studies(cls, dataset: Dataset, studies: Sequence[Study], current: int, typed_in: bool) -> "Project":
-        study, earlier, later = studies[current], tuple(studies[:current]), tuple(studies[current + 1 :])
-        return cls(dataset, study.analysis, study.style, typed_in, study.name, earlier, later)
+    def of(cls, dataset: Dataset) -> "Project":
+        return cls({0: dataset}, (Study(0, "", 0, Choices.suggested(dataset), Style()),))
 
     @property
     def study(self) -> Study:
-        return Study(self.name, self.analysis, self.style)
+        return self.studies[self.current]
 
     @property
-    def studies(self) -> tuple[Study, ...]:
-        return (*self.earlier, self.study, *self.later)
+    def dataset(self) -> Dataset:
+        return self.tables[self.study.table]
 
-    def showing(self, rank: int) -> "Project":
-        return self.of_studies(self.dataset, self.studies, rank, self.typed_in)
+    @property
+    def choices(self) -> Choices:
+        return self.study.choices
 
-    def alone(self) -> "Project":
-        return replace(self, earlier=(), later=())
+    @property
+    def style(self) -> Style:
+        return self.study.style
+
+    @lazy
+    def analysis(self) -> Analysis:
+        return resolve(self.choices, self.dataset)
+
+    @property
+    def sharing_the_table(self) -> list[Study]:
+        """The analyses of the current table, the current one first."""
+        others = (study for study in self.studies if study.table == self.study.table and study is not self.study)
+        return [self.study, *others]
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that its data came from."""
+        return [path for dataset in self.tables.values() for path in dataset.source.files]
 
     def holds_the_same(self, other: "Project") -> bool:
         """Whichever analysis each shows."""
-        return self.dataset is other.dataset and self.studies == other.studies
+        return self.tables == other.tables and self.studies == other.studies
 
-    @classmethod
-    def of(cls, dataset: Dataset, example: Example | None = None) -> "Project":
-        project = cls(dataset, Analysis.suggested(dataset))
-        if example is None:
-            return project
-        project = project.with_method(example.method, example.settings).restyled(colour=example.colour)
-        return project.analysed(project.analysis.with_named_roles(dataset, supplementary=example.supplementary))
+    def showing(self, rank: int) -> "Project":
+        return self if rank == self.current else replace(self, current=rank)
 
-    def with_method(self, key: str, settings: Settings | None = None) -> "Project":
-        """Keeps the settings that mean the same in both methods, and gives the columns roles that suit the new one."""
-        method, before = find_method(key), self.analysis
-        shared = [option.name for option in method.options if option in find_method(before.method).options]
-        kept = {name: before.settings[name] for name in shared if name in before.settings} | dict(settings or {})
-        return self.analysed(replace(before.taking(self.dataset, method.takes), method=key, settings=kept))
+    def rank_of(self, study_id: int) -> int | None:
+        return next((rank for rank, study in enumerate(self.studies) if study.id == study_id), None)
+
+    def with_study(self, changed: Study) -> "Project":
+        return replace(self, studies=tuple(changed if study.id == changed.id else study for study in self.studies))
+
+    def with_choices(self, choices: Choices) -> "Project":
+        return self.with_study(replace(self.study, choices=choices))
+
+    def with_style(self, style: Style) -> "Project":
+        return self.with_study(replace(self.study, style=style))
 
     def restyled(self, **changes: Any) -> "Project":
-        return replace(self, style=replace(self.style, **changes))
+        return self.with_style(replace(self.style, **changes))
 
-    def analysed(self, analysis: Analysis) -> "Project":
-        return replace(self, analysis=analysis)
+    def with_dataset(self, dataset: Dataset) -> "Project":
+        return self if dataset is self.dataset else replace(self, tables={**self.tables, self.study.table: dataset})
 
-
-def for_every_study(
-    edit: Callable[Concatenate[Project, _Arguments], Project],
-) -> Callable[Concatenate[Project, _Arguments], Project]:
-    """For an edit that reshapes the table, which every analysis must follow."""
-
-    @wraps(edit)
-    def apply(project: Project, /, *arguments: _Arguments.args, **options: _Arguments.kwargs) -> Project:
-        each = [project.showing(rank).alone() for rank in range(len(project.studies))]
-        edited = [edit(one, *arguments, **options) for one in each]
-        current = edited[rank := len(project.earlier)]
-        if current is each[rank]:
-            return project
-        studies = [replace(after.study, name=before.name) for before, after in zip(each, edited, strict=True)]
-        return Project.of_studies(current.dataset, studies, rank, current.typed_in)
-
-    return apply
+    def with_method(self, key: str, settings: Settings | None = None) -> "Project":
+        return self.with_choices(self.choices.with_method(self.dataset, key, settings or {}))

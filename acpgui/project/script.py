@@ -4,11 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
+from acpgui.analysis.analysis import Analysis
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message
+from acpgui.data.dataset import Dataset
 from acpgui.data.source import READING_OPTIONS
-from acpgui.data.vocabulary import Role, RowRole
+from acpgui.data.vocabulary import Role
 from acpgui.project import studies
+from acpgui.project.by_name import COLUMN_ROLES, ROW_ROLES, with_named_roles
 from acpgui.project.project import Project
 
 
@@ -26,7 +29,7 @@ def as_python(project: Project, saved_as: Path | None, stopped: bool = False) ->
             "result = " + _call("analyse", ["data", repr(project.analysis.method)], options),
         ]
     elif saved_as is not None:
-        named = {"analysis": studies.title(project, len(project.earlier))} if len(project.studies) > 1 else {}
+        named = {"analysis": studies.title(project, project.current)} if len(project.studies) > 1 else {}
         lines = ["result = " + _call("replay", [repr(str(saved_as))], named)]
     else:
         raise InputError(
@@ -43,33 +46,34 @@ def _call(function: str, arguments: list[str], options: dict[str, object] | dict
 
 
 def _options(project: Project) -> dict[str, object] | None:
-    dataset, analysis = project.dataset, project.analysis
-    if (
-        dataset.altered
-        or dataset.source.asked.kinds
-        or not dataset.source.files
-        or not dataset.source.files[0].is_file()
-    ):
+    """None when options cannot say what was done."""
+    dataset, analysis, source = project.dataset, project.analysis, project.dataset.source
+    is_readable = isinstance(source.origin, Path) and source.origin.is_file()
+    if dataset.history or source.asked.kinds or analysis.obstacles or not is_readable:
         return None
-    usual, options = Project.of(dataset).with_method(analysis.method).analysis, dict[str, object]()
-    for name, role in (
-        ("label", Role.LABEL),
-        ("weights", Role.WEIGHT),
-        ("supplementary", Role.SUPPLEMENTARY),
-        ("active", Role.ACTIVE),
-        ("ignored", Role.IGNORED),
-    ):
-        if changed := [dataset.columns[at].name for at in analysis.columns(role) if usual.roles[at] is not role]:
-            # `active` stands for the only active columns.
-            every = [dataset.columns[at].name for at in analysis.columns(role)]
-            options[name] = (
-                every if role is Role.ACTIVE else changed[0] if role in (Role.LABEL, Role.WEIGHT) else changed
-            )
-    for name, row_role in (("supplementary_rows", RowRole.SUPPLEMENTARY), ("excluded_rows", RowRole.EXCLUDED)):
-        if (rows := np.flatnonzero((analysis.row_roles == row_role) & (usual.row_roles != row_role))).size:
-            options[name] = list(analysis.row_names(dataset, rows))
-    again = usual.with_named_roles(dataset, **options)  # type: ignore[arg-type]
+    usual = Project.of(dataset).with_method(analysis.method)
+    options = _role_options(dataset, analysis, usual.analysis)
+    again = with_named_roles(usual, options).analysis
     if again.roles != analysis.roles or not np.array_equal(again.row_roles, analysis.row_roles):
         return None  # rows of the same name, say
-    flips = {"flip": sorted(axis + 1 for axis in project.style.flipped)} if project.style.flipped else {}
-    return options | dict(analysis.settings) | flips
+    if analysis.column_weights:
+        options["column_weights"] = {dataset.columns[at].name: each for at, each in analysis.column_weights.items()}
+    if project.style.flipped:
+        options["flip"] = sorted(axis + 1 for axis in project.style.flipped)
+    return options | dict(analysis.settings)
+
+
+def _role_options(dataset: Dataset, analysis: Analysis, usual: Analysis) -> dict[str, object]:
+    options: dict[str, object] = {}
+    for name, role in COLUMN_ROLES.items():
+        every = analysis.columns(role)
+        if changed := [dataset.columns[at].name for at in every if usual.roles[at] is not role]:
+            if role is Role.ACTIVE:  # the option stands for the only active columns
+                options[name] = [dataset.columns[at].name for at in every]
+            else:
+                options[name] = changed[0] if role in (Role.LABEL, Role.WEIGHT) else changed
+    for name, row_role in ROW_ROLES.items():
+        rows = np.flatnonzero((analysis.row_roles == row_role) & (usual.row_roles != row_role))
+        if rows.size:
+            options[name] = list(analysis.row_names(dataset, rows))
+    return options

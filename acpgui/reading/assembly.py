@@ -20,7 +20,7 @@ from acpgui.reading import limits
 from acpgui.reading.body import Census, individual_rows
 from acpgui.reading.grid import Grid, NoTableError
 from acpgui.reading.header import combine, distinct_names, main_row, start_of_twin
-from acpgui.reading.layout import Layout, cell_text, find_layout
+from acpgui.reading.layout import TableLayout, cell_text, find_layout
 from acpgui.reading.ragged import header_is_one_short, misaligned_rows
 from acpgui.reading.roles import suggest_roles
 from acpgui.reading.totals import total_rows
@@ -95,14 +95,19 @@ def build_dataset(
             "Read as text, because many cells are not numbers: {columns}.",
             columns=names(columns[at].name for at in mixed),
         )
-        notices.append(Notice(message, Remedy(Message("Read as numbers"), Retype(mixed, Kind.NUMERIC)), warning=True))
+        notices.append(
+            Notice(
+                message,
+                Remedy(Message("Read as numbers"), Retype(tuple(columns[at].id for at in mixed), Kind.NUMERIC)),
+                warning=True,
+            )
+        )
     if measured := [f"{columns[at].name} ({each.unit})" for at, each in cells.items() if each.unit[-1:].isalpha()]:
         notices.append(Notice(Message("Units typed in the cells were dropped: {columns}.", columns=names(measured))))
-    rows = np.zeros(len(columns[0].values), dtype=np.int32)
-    return Dataset(tuple(columns), rows, source, roles, notices=tuple(notices))
+    return Dataset.of(columns, source, roles).with_notices(notices)
 
 
-def _read_header(grid: Grid, layout: Layout) -> _Header:
+def _read_header(grid: Grid, layout: TableLayout) -> _Header:
     if not layout.header:
         return _Header([], [], 0, None, [""] * grid.width)
     lines = [list(map(cell_text, row)) for row in grid.rows(layout.header.start, layout.header.stop).cells()]
@@ -180,7 +185,7 @@ def _require(holds: bool | np.bool_, problem: Message, grid: Grid) -> None:
         raise NoTableError(Joined(" ", [problem, *(notice.message for notice in grid.notices)]))
 
 
-def _locate(grid: Grid, asked: Reading) -> tuple[Grid, Layout]:
+def _locate(grid: Grid, asked: Reading) -> tuple[Grid, TableLayout]:
     if asked.range:
         grid = grid.cropped(asked.range)
     _require(len(grid) > 0 and grid.width > 0, Message("It has no filled cell."), grid)
@@ -188,12 +193,12 @@ def _locate(grid: Grid, asked: Reading) -> tuple[Grid, Layout]:
         layout = find_layout(grid)
     elif asked.header_row == 0:
         found = find_layout(grid)
-        layout = Layout(range(0), found.header[-1] if found.header else found.first_data_row)
+        layout = TableLayout(range(0), found.header[-1] if found.header else found.first_data_row)
     else:
         row = int(np.searchsorted(grid.row_numbers, asked.header_row))
         is_there = row < len(grid) and grid.row_numbers[row] == asked.header_row
         _require(is_there, Message("Row {row} is empty, so it cannot be the header.", row=asked.header_row), grid)
-        layout = Layout(range(row, row + 1), row + 1)
+        layout = TableLayout(range(row, row + 1), row + 1)
     if not asked.transpose:
         return grid, layout
     limits.check_size(grid.width, len(grid))
@@ -205,7 +210,7 @@ def _locate(grid: Grid, asked: Reading) -> tuple[Grid, Layout]:
     return grid, find_layout(grid)
 
 
-def _layout_notices(grid: Grid, layout: Layout, header_row: int, asked: Reading) -> list[Notice]:
+def _layout_notices(grid: Grid, layout: TableLayout, header_row: int, asked: Reading) -> list[Notice]:
     if asked.transpose:
         return []
     notices = []

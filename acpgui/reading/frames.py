@@ -1,4 +1,4 @@
-"""A dataset from a pandas DataFrame. Its float columns are used in place."""
+"""A dataset from a pandas DataFrame. Its float columns are shared with it until either is changed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +15,7 @@ from acpgui.data.cells.kinds import typed_column
 from acpgui.data.cells.sorting import Cells, sort_cells
 from acpgui.data.column import Column
 from acpgui.data.dataset import Dataset
+from acpgui.data.ids import FROM_SOURCE
 from acpgui.data.source import Reading, Source
 from acpgui.data.vocabulary import Kind, Role
 from acpgui.reading.assembly import build_dataset
@@ -27,12 +28,13 @@ def from_frame(frame: pd.DataFrame) -> Dataset:
     """An index other than the default one becomes the label column."""
     if frame.empty:
         raise InputError(Message("The table is empty."))
+    frame = frame.copy(deep=False)
     headings = _headings(frame.columns)
     labelled = not frame.index.equals(pd.RangeIndex(len(frame)))
     if labelled:
         headings.insert(0, tidy(str(frame.index.name or "(index)")))
     titles, _ = distinct_names(headings, range(1, len(headings) + 1))
-    built, stack = _number_columns(frame, titles[labelled:])
+    built, block = _number_columns(frame, titles[labelled:])
     series = {at + labelled: frame.iloc[:, at] for at, column in enumerate(built) if column is None}
     kinds = {titles[at]: Kind.CATEGORICAL for at, each in series.items() if isinstance(each.dtype, pd.CategoricalDtype)}
     cells = {at: _cells(each) for at, each in series.items()}
@@ -42,14 +44,16 @@ def from_frame(frame: pd.DataFrame) -> Dataset:
         if cells[0].codes is not None:
             kinds[titles[0]] = Kind.TEXT
     _, doubts = settle_decimals([(titles[at], each) for at, each in cells.items() if each.spellings], None, Reading())
-    source = Source("DataFrame", asked=Reading(kinds=kinds), index=frame.index if labelled else range(len(frame)))
+    index = frame.index if labelled else range(len(frame))
+    source = Source("DataFrame", asked=Reading(kinds=kinds), index=index, frame=frame)
     columns = [column or typed_column(titles[at], cells[at], kinds) for at, column in enumerate(built)]
     dataset = build_dataset(columns, cells, [False] * len(columns), source)
     roles, label = dataset.suggested_roles, Role.LABEL
     if labelled:
         roles = (label, *(Role.IGNORED if role is label else role for role in roles[1:]))
-    dataset = replace(dataset, suggested_roles=roles, notices=(*doubts, *dataset.notices))
-    return dataset.with_stack(None if labelled and columns[0].kind is Kind.NUMERIC else stack)
+    if labelled and columns[0].kind is Kind.NUMERIC:
+        block = None  # it lacks the index
+    return replace(dataset, suggested_roles=roles, notices=(*doubts, *dataset.notices), block=block)
 
 
 def _headings(names: "pd.Index[Any]") -> list[str]:
@@ -78,9 +82,9 @@ def _number_columns(frame: pd.DataFrame, titles: Sequence[str]) -> tuple[list[Co
         finite = complete = np.isfinite(np.einsum("ij->i", table))
     if not complete.all():
         finite = ~(np.isinf(np.fmax.reduce(table, axis=1)) | np.isinf(np.fmin.reduce(table, axis=1)))
-    for at, line, is_complete, is_finite in zip(positions, table, complete.tolist(), finite.tolist(), strict=True):
+    for at, line, is_finite in zip(positions, table, finite.tolist(), strict=True):
         if is_finite:
-            columns[at] = Column.complete(titles[at], line) if is_complete else Column(titles[at], numeric, line)
+            columns[at] = Column(FROM_SOURCE + titles[at], titles[at], numeric, line)
     return columns, table if len(table) == len(columns) and complete.all() else None
 
 

@@ -19,7 +19,7 @@ _BARE = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]+|,(?![0-9]{3}$)[0-9]+)?")
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     header: range  # rows of the grid; empty when there is no header
     first_data_row: int
     guessed: bool = False  # the first row is made of numbers, so it could be either a header or data
@@ -79,7 +79,7 @@ def _is_no_word(text: str) -> bool:
     return is_gap(text) or text[0] in "<>" or (text[0] == "#" and text[-1] in "!?")
 
 
-def find_layout(grid: Grid) -> Layout:
+def find_layout(grid: Grid) -> TableLayout:
     head = _Head(grid)
     if not head.is_data.any() or (head.is_data.sum() == 1 and head.numeric.mean() < 0.3 and head.is_data[0]):
         return _layout_of_words(head)
@@ -97,7 +97,7 @@ def find_layout(grid: Grid) -> Layout:
             return _with_rows_around(head, above)
         while first_wide > 0 and head.is_data[first_wide - 1] and head.touches_next(first_wide - 1):
             first_wide -= 1
-        return Layout(range(0), first_wide, guessed=True)
+        return TableLayout(range(0), first_wide, guessed=True)
     return _with_rows_around(head, heading)
 
 
@@ -149,7 +149,7 @@ def _is_numeric_header(head: _Head, row: int, below: list[int], titled: bool) ->
     )
 
 
-def _with_rows_around(head: _Head, row: int, guessed: bool = False) -> Layout:
+def _with_rows_around(head: _Head, row: int, guessed: bool = False) -> TableLayout:
     """Adds to a header the group names that touch it from above, and the units that follow it."""
     top, bottom = row, row + 1
     while top > 0 and row - top < _MOST_HEADER_ROWS - 1 and head.touches_next(top - 1) and not head.is_data[top - 1]:
@@ -164,7 +164,7 @@ def _with_rows_around(head: _Head, row: int, guessed: bool = False) -> Layout:
         bottom += 1
     if bottom < len(head.texts) and _numbers_the_columns(head, bottom):
         bottom += 1
-    return Layout(range(top, bottom), bottom, guessed)
+    return TableLayout(range(top, bottom), bottom, guessed)
 
 
 def _numbers_the_columns(head: _Head, row: int) -> bool:
@@ -176,9 +176,13 @@ def _numbers_the_columns(head: _Head, row: int) -> bool:
     return counted and (texts[0] == "(1)" or not head.numeric[head.filled[row]].all())
 
 
-def _layout_of_words(head: _Head) -> Layout:
+def _layout_of_words(head: _Head) -> TableLayout:
     """With no numbers to go by, the header is the first row about as full as the table."""
     counts = head.filled.sum(axis=1)
     row = int(np.argmax(head.wide & (counts >= np.median(counts[head.wide]) - 1)))
     dated = sum(bool(DATE.fullmatch(text)) for text in head.texts[row])
-    return Layout(range(0), row, guessed=True) if 0 < dated < counts[row] - 1 else Layout(range(row, row + 1), row + 1)
+    return (
+        TableLayout(range(0), row, guessed=True)
+        if 0 < dated < counts[row] - 1
+        else TableLayout(range(row, row + 1), row + 1)
+    )

@@ -11,6 +11,7 @@ from acpgui.base.text import folded
 from acpgui.data.cells.spelling import spell
 from acpgui.data.column import Column
 from acpgui.data.dataset import Dataset
+from acpgui.data.ids import FROM_SOURCE
 from acpgui.data.matrices import ROUNDING
 from acpgui.data.notices import Notice
 from acpgui.data.vocabulary import MOST_VARIABLES, Kind, Role
@@ -43,7 +44,13 @@ def plain_matrix(dataset: Dataset, grid: Grid | None = None) -> Dataset:
     if correlations is None or len({label.name, *variables}) <= len(variables):
         return dataset
     columns = [
-        Column(name, Kind.NUMERIC, line.copy(), source_number=paired[row].source_number if row in paired else 0)
+        Column(
+            FROM_SOURCE + name,
+            name,
+            Kind.NUMERIC,
+            line.copy(),
+            source_number=paired[row].source_number if row in paired else 0,
+        )
         for name, row, line in zip(variables, rows, correlations[0].T, strict=True)
     ]
     if rows[-1] not in paired:
@@ -56,11 +63,10 @@ def plain_matrix(dataset: Dataset, grid: Grid | None = None) -> Dataset:
     if others := others + [title for row, title in enumerate(titles) if row not in rows and title]:
         notices.append(Notice(Message("Left out, as no part of the matrix: {lines}.", lines=names(others))))
     roles = (Role.LABEL, *[Role.ACTIVE] * len(rows))
-    source = replace(dataset.source, index=None)
+    source = replace(dataset.source, index=None, frame=None)
     size = _sample_size(titles, paired[rows[0]], grid)
-    return Dataset(
-        (label, *columns), dataset.source_rows[rows], source, roles, notices=tuple(notices), sample_size=size
-    )
+    matrix = Dataset.of([label, *columns], source, roles, dataset.source_rows[rows])
+    return replace(matrix, notices=tuple(notices), sample_size=size)
 
 
 def _pair(titles: list[str], columns: tuple[Column, ...]) -> dict[int, Column]:

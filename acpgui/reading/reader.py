@@ -1,6 +1,7 @@
 """Finds and reads the table in a spreadsheet, a text file or a pasted block. The content decides, not the name."""
 
 import io
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -49,6 +50,15 @@ def preview(origin: Origin, asked: Reading, rows: int, columns: int, tick: Tick 
     cells = [list(map(cell_text, row)) for row in grid.cells()[:, :columns]]
     numbers = grid.row_numbers.tolist(), grid.column_numbers[:columns].tolist()
     return Preview(cells, *numbers, reader.source.sheets, found, outcome)
+
+
+def sheet_names(path: Path) -> tuple[str, ...]:
+    """None for a file that is not a workbook, or cannot be read: reading it will say why."""
+    with suppress(OSError, InputError), path.open("rb") as stream:
+        if stream.read(8).startswith(WORKBOOK_SIGNATURES):
+            stream.seek(0)
+            return Workbook(stream).sheets
+    return ()
 
 
 class _Reader:

@@ -7,6 +7,7 @@ import numpy as np
 
 from acpgui.base.messages import Message, names
 from acpgui.data.column import Column
+from acpgui.data.ids import ColumnId
 from acpgui.data.notices import Notice, Reassign, Remedy
 from acpgui.data.vocabulary import Kind, Role, natural_role
 from acpgui.reading.totals import is_named_total, total_columns
@@ -53,20 +54,23 @@ def suggest_roles(columns: Sequence[Column], unnamed: Sequence[bool]) -> tuple[t
     def listed(positions: list[int]) -> Message:
         return names(columns[position].name for position in positions)
 
+    def ids(positions: list[int]) -> tuple[ColumnId, ...]:
+        return tuple(columns[position].id for position in positions)
+
     notices = []
     if left_out := [position for position in identifiers if position != label]:
         message = Message("Left out as identifiers or dates: {columns}.", columns=listed(left_out))
-        notices.append(Notice(message, Remedy(Message("Make active"), Reassign(tuple(left_out), Role.ACTIVE))))
+        notices.append(Notice(message, Remedy(Message("Make active"), Reassign(ids(left_out), Role.ACTIVE))))
     if totals:
         message = Message("Left out as a total or a mean of other columns: {columns}.", columns=listed(totals))
-        remedy = Remedy(Message("Make supplementary"), Reassign(tuple(totals), Role.SUPPLEMENTARY))
+        remedy = Remedy(Message("Make supplementary"), Reassign(ids(totals), Role.SUPPLEMENTARY))
         notices.append(Notice(message, remedy))
     searched = range(len(columns)) if len(columns) < 500 else ()
     if doubtful := [at for at in searched if roles[at] is Role.ACTIVE and is_named_total(columns[at].name)]:
         message = Message(
             "Named like a total, but kept because it is no plain sum or mean: {columns}.", columns=listed(doubtful)
         )
-        remedy = Remedy(Message("Make supplementary"), Reassign(tuple(doubtful), Role.SUPPLEMENTARY))
+        remedy = Remedy(Message("Make supplementary"), Reassign(ids(doubtful), Role.SUPPLEMENTARY))
         notices.append(Notice(message, remedy, warning=True))
     if words := [at for at in worded if roles[at] is Role.IGNORED and columns[at].kind in (Kind.TEXT, Kind.DATE)]:
         notices.append(Notice(Message("Left out as text, dates or times: {columns}.", columns=listed(words))))

@@ -22,14 +22,14 @@ _MOST_MERGES = 1_000_000
 _NUMBER_TYPES = {float, int, type(None)}
 
 
-class Placed(NamedTuple):
+class PlacedBlock(NamedTuple):
     """Some rows that hold something."""
 
     row_numbers: Integers
     parts: dict[int, Part]  # by the sheet's column, from 0; blank ones are left out
 
 
-def placed_blocks(sheet: calamine.CalamineSheet, has_top: bool = True) -> Iterator[Placed]:
+def placed_blocks(sheet: calamine.CalamineSheet, has_top: bool = True) -> Iterator[PlacedBlock]:
     if sheet.start is None:
         return
     limits.check_size(sheet.height, sheet.width)
@@ -47,10 +47,10 @@ def placed_blocks(sheet: calamine.CalamineSheet, has_top: bool = True) -> Iterat
         used = np.not_equal(cells[0], np.array(None))
         used[~used] = np.not_equal(cells[:, ~used], np.array(None)).any(axis=0)
         numbers = np.array([number for number, _ in batch], dtype=np.int32)
-        yield Placed(numbers, {left + at: _plain(cells[:, at]) for at in np.flatnonzero(used).tolist()})
+        yield PlacedBlock(numbers, {left + at: _plain(cells[:, at]) for at in np.flatnonzero(used).tolist()})
 
 
-def joined(placed: Sequence[Placed], merges: Sequence[Area]) -> tuple[list[Block], Integers]:
+def joined(placed: Sequence[PlacedBlock], merges: Sequence[Area]) -> tuple[list[Block], Integers]:
     """The blocks with their columns in line, and the numbers of those columns."""
     used = sorted({column for each in placed for column in each.parts})
     # The blank columns that lead to a stray cell are not worth their cost.

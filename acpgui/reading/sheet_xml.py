@@ -12,8 +12,8 @@ from acpgui.base.messages import Message
 from acpgui.reading import limits
 from acpgui.reading.grid import column_number
 
-Cell = tuple[int, int]  # row and column, from 0
-Area = tuple[Cell, Cell]
+SheetCell = tuple[int, int]  # row and column, from 0
+Area = tuple[SheetCell, SheetCell]
 
 ROW_START = b'<row r="'
 _RUN_BYTES = 1 << 20
@@ -28,7 +28,7 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 @dataclass
 class Markup:
     merges: list[Area] = field(default_factory=list)
-    bare_formulas: list[Cell] = field(default_factory=list)
+    bare_formulas: list[SheetCell] = field(default_factory=list)
     hidden: bool = False  # some rows or columns are
 
 
@@ -63,7 +63,7 @@ def scanned_runs(
     yield _scanned(b"".join(pending), markup)
 
 
-def _cell(letters: bytes, digits: bytes) -> Cell:
+def _cell(letters: bytes, digits: bytes) -> SheetCell:
     return int(digits) - 1, column_number(letters.decode()) - 1
 
 

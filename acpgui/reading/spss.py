@@ -64,10 +64,14 @@ def read_spss(stream: BinaryIO, source: Source, tick: Tick) -> Dataset:
         message = Message(
             "Read as categories, by their value labels: {columns}.", columns=names(columns[at].name for at in named)
         )
-        notices.append(Notice(message, Remedy(Message("Read as numbers"), Retype(tuple(named), Kind.NUMERIC))))
+        notices.append(
+            Notice(
+                message, Remedy(Message("Read as numbers"), Retype(tuple(columns[at].id for at in named), Kind.NUMERIC))
+            )
+        )
     if coded := [column.name for column in columns if column.recoding.missing_codes]:
         notices.append(Notice(Message("The file's missing codes were applied to {columns}.", columns=names(coded))))
-    return Dataset(tuple(columns), np.arange(1, len(frame) + 1, dtype=np.int32), source, roles, notices=tuple(notices))
+    return Dataset.of(columns, source, roles, np.arange(1, len(frame) + 1, dtype=np.int32)).with_notices(notices)
 
 
 def _declared(column: Column, labels: dict[Any, str], ranges: list[dict[str, Any]]) -> Column:

@@ -21,7 +21,7 @@ from acpgui.reading import limits
 from acpgui.reading.grid import Grid
 from acpgui.reading.parallel import in_parallel
 from acpgui.reading.pieces import Pieces
-from acpgui.reading.sheet_cells import Placed, joined, placed_blocks
+from acpgui.reading.sheet_cells import PlacedBlock, joined, placed_blocks
 from acpgui.reading.sheet_xml import Markup, check_unpacked_size, scan_sheet
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -105,8 +105,8 @@ class Workbook:
         return sheet, Markup(sheet.merged_cell_ranges)
 
 
-def _in_pieces(pieces: Pieces, name: str, runs: Iterator[bytes]) -> Iterator[Placed]:
-    def parse(run: bytes) -> list[Placed]:
+def _in_pieces(pieces: Pieces, name: str, runs: Iterator[bytes]) -> Iterator[PlacedBlock]:
+    def parse(run: bytes) -> list[PlacedBlock]:
         book = calamine.CalamineWorkbook.from_filelike(pieces.workbook(run))
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         return list(placed_blocks(sheet, has_top=run.startswith(pieces.opening)))
@@ -115,7 +115,9 @@ def _in_pieces(pieces: Pieces, name: str, runs: Iterator[bytes]) -> Iterator[Pla
         yield from blocks
 
 
-def _first_rows(blocks: Iterator[Placed], most_rows: int | None, report: Callable[[int], None]) -> list[Placed]:
+def _first_rows(
+    blocks: Iterator[PlacedBlock], most_rows: int | None, report: Callable[[int], None]
+) -> list[PlacedBlock]:
     taken, rows = [], 0
     for placed in blocks:
         report(int(placed.row_numbers[-1]))

@@ -20,7 +20,7 @@ class Rules:
 
 
 @dataclass(frozen=True)
-class Step:
+class Move:
     variable: int
     entered: bool
     p_value: float
@@ -35,7 +35,7 @@ class Selection:
     covariances: Floats
     size: float
     chosen: list[int] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Move] = field(default_factory=list)
     collinear: set[int] = field(default_factory=set)
     cycled: bool = False
 
@@ -104,7 +104,7 @@ class Selection:
 
     def _take(self, variable: int, p_value: float) -> bool:
         self._sweep(variable)
-        self.steps.append(Step(variable, variable in self.chosen, p_value, self.r2, len(self.chosen)))
+        self.steps.append(Move(variable, variable in self.chosen, p_value, self.r2, len(self.chosen)))
         return True
 
     def _sweep(self, variable: int) -> None:

@@ -19,7 +19,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextTable:
     """A table of texts. With a header, the columns after the first hold numbers."""
 
     header: list[str]
@@ -35,4 +35,4 @@ class Illustration:
     height: float
 
 
-Block = Heading | Paragraph | Grid | Illustration
+ReportBlock = Heading | Paragraph | TextTable | Illustration

@@ -12,7 +12,7 @@ from acpgui.analysis.views.commentary import commentary
 from acpgui.base.messages import tr
 from acpgui.figures.style import Style
 from acpgui.stats.arrays import Mask
-from acpgui.writing.blocks import Block, Grid, Heading, Illustration, Paragraph
+from acpgui.writing.blocks import Heading, Illustration, Paragraph, ReportBlock, TextTable
 
 _MOST_LINES, _MOST_COLUMNS = 60, 7
 _FIGURES = (
@@ -54,10 +54,10 @@ _TABLES = (
 
 def report_blocks(
     result: Result, style: Style, illustrate: Callable[[str], Illustration], selection: Mask | None = None
-) -> Iterator[Block]:
+) -> Iterator[ReportBlock]:
     yield Heading(tr("{method} of {name}", method=result.title, name=result.dataset.source.name), 0)
     yield Heading(tr("Data and method"), 1)
-    yield Grid([], [[str(title), str(text)] for title, text in result.description])
+    yield TextTable([], [[str(title), str(text)] for title, text in result.description])
     for key in ("column_summary", "category_summary"):
         yield from _table(result.outputs[key]) if key in result.outputs else ()
     if result.all_notices:
@@ -82,13 +82,13 @@ def report_blocks(
             yield from _table(result.outputs[key])
 
 
-def _table(table: Table) -> Iterator[Block]:
+def _table(table: Table) -> Iterator[ReportBlock]:
     values = table.values[:_MOST_LINES, :_MOST_COLUMNS]
     if not values.size:
         return
     yield Heading(str(table.full_title or table.title), 2)
     yield Paragraph(str(table.explanation), aside=True)
-    yield Grid(
+    yield TextTable(
         [str(table.index_title), *map(str, table.columns[:_MOST_COLUMNS])],
         [
             [name, *(table.text(line, column) for column in range(values.shape[1]))]

@@ -20,7 +20,7 @@ from acpgui.figures.painting.viewport import View
 from acpgui.figures.style import Style
 from acpgui.stats.arrays import Mask
 from acpgui.stats.threads import in_threads
-from acpgui.writing.atomic import replacing
+from acpgui.writing.atomic import Drafts, replacing
 from acpgui.writing.blocks import REPORT_FORMATS, Illustration
 from acpgui.writing.contents import report_blocks
 from acpgui.writing.reports import report_docx, report_html
@@ -44,12 +44,12 @@ def figure_sheet(
 ) -> Sheet:
     """The selection shows only where the style labels it: a passing click must not end up in a journal."""
     shown = selection if style.labels == "selection" else None
-    return Sheet(Drawing(figure, shown, style.pins(figure.key, figure.plane)), page, view)
+    return Sheet(Drawing(figure, shown, figure.pins), page, view)
 
 
 def export_figure(path: Path, file_format: str, sheet: Sheet, result: Result, tick: Tick = no_tick) -> None:
     content = sheet.encoded(file_format)
-    with replacing(path, result.dataset.source) as stream:
+    with replacing(path, result.dataset.source.files) as stream:
         stream.write(content)
         tick(1)
 
@@ -64,29 +64,33 @@ def export_figures(
     selection: Mask | None = None,
     views: Mapping[str, View] | None = None,
 ) -> None:
-    keys, done = exported_figures(result), count(1)
+    """All of them, or none."""
+    keys, done = exported_figures(result), count()
 
     def export(key: str) -> None:
+        tick(next(done) / len(keys))
         sheet = figure_sheet(build_figure(key, result, style), style, page, selection, (views or {}).get(key))
-        export_figure(
-            folder / f"{key}.{file_format}", file_format, sheet, result, stage(tick, 0, next(done) / len(keys))
-        )
+        content = sheet.encoded(file_format)
+        with drafts.open(folder / f"{key}.{file_format}") as stream:
+            stream.write(content)
 
-    in_threads(export, keys)
+    with Drafts(result.dataset.source.files) as drafts:
+        in_threads(export, keys)
+        tick(1)
 
 
 def export_workbook(
     path: Path, result: Result, style: Style, tick: Tick = no_tick, selection: Mask | None = None
 ) -> None:
-    from acpgui.writing.excel.workbook import Picture, write_workbook
+    from acpgui.writing.excel.workbook import SheetPicture, write_workbook
 
     page = _WORKBOOK_PAGE
     size = round(page.width * 96 / MM_PER_INCH), round(page.height * 96 / MM_PER_INCH)
 
-    def picture(key: str) -> Picture:
+    def picture(key: str) -> SheetPicture:
         tick(0.02)
         figure = build_figure(key, result, style)
-        return Picture(figure, figure_sheet(figure, style, page, selection).encoded("png"), size)
+        return SheetPicture(figure, figure_sheet(figure, style, page, selection).encoded("png"), size)
 
     pictures = in_threads(picture, (key for key in exported_figures(result) if key in _WORKBOOK_FIGURES))
     sections = [(section.title, section.sentences) for section in commentary(result, style)]
@@ -115,6 +119,6 @@ def export_report(
         content = report_docx(blocks)
     else:
         content = html_as_pdf(report_html(blocks, paged=True)) if ending == ".pdf" else report_html(blocks).encode()
-    with replacing(path, result.dataset.source) as stream:
+    with replacing(path, result.dataset.source.files) as stream:
         stream.write(content)
         tick(1)

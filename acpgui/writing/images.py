@@ -8,7 +8,6 @@ from PIL import Image, ImageOps
 
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, quoted
-from acpgui.data.source import Source
 from acpgui.stats.compression import Pixels
 from acpgui.writing.atomic import replacing
 
@@ -43,5 +42,5 @@ def read_image(path: Path) -> Picture:
 
 def write_image(path: Path, pixels: Pixels, original: Path) -> None:
     image = Image.fromarray(pixels if pixels.shape[2] == 3 else pixels[:, :, 0])
-    with replacing(path, Source(original.name, original)) as stream:
+    with replacing(path, [original]) as stream:
         image.save(stream, "PNG" if path.suffix.lower() == ".png" else "JPEG", quality=95)

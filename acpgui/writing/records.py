@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from acpgui.analysis.result import Result, Table
 from acpgui.base.messages import tr
 from acpgui.data.column import Column
+from acpgui.data.ids import FROM_RESULT
 from acpgui.data.vocabulary import ROW_ROLE_TITLES, Kind, RowRole
 from acpgui.stats.arrays import Integers
 
@@ -33,6 +35,10 @@ def data_cells(column: Column, rows: Integers) -> list[Cell]:
     return cells.tolist()
 
 
+def _added(name: str, *content: Any) -> Column:
+    return Column(FROM_RESULT + name, name, *content)
+
+
 @dataclass(frozen=True, eq=False)
 class DataRecords:
     """Some rows of the data, with the user's edits."""
@@ -53,9 +59,9 @@ class DataRecords:
                 scores[:, rows], parts[rows] = result.outputs[key].values.T, role
         titles = np.array([str(ROW_ROLE_TITLES[role]) for role in RowRole], dtype=object)
         added = [
-            Column(tr("Source row"), Kind.NUMERIC, np.where(dataset.source_rows > 0, dataset.source_rows, np.nan)),
-            Column(tr("Role"), Kind.CATEGORICAL, parts, titles),
-            *(Column(str(name), Kind.NUMERIC, line) for name, line in zip(result.axis_names, scores, strict=True)),
+            _added(tr("Source row"), Kind.NUMERIC, np.where(dataset.source_rows > 0, dataset.source_rows, np.nan)),
+            _added(tr("Role"), Kind.CATEGORICAL, parts, titles),
+            *(_added(str(name), Kind.NUMERIC, line) for name, line in zip(result.axis_names, scores, strict=True)),
         ]
         added += [replace(each, name=each.name.replace("Cluster", tr("Cluster"))) for each in result.derived.values()]
         return cls([*dataset.columns, *added], np.arange(len(dataset)))

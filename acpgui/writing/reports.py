@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import escape
 
 from acpgui.base.text import writable
-from acpgui.writing.blocks import Block, Grid, Heading, Illustration, Paragraph
+from acpgui.writing.blocks import Heading, Illustration, Paragraph, ReportBlock, TextTable
 
 _UNBROKEN_LINES = 30
 _BLUE, _GREY, _FAINT = "1F4E79", "5A6068", "A0A5AB"
@@ -19,7 +19,7 @@ _STYLE = (
 )
 
 
-def report_html(blocks: Sequence[Block], paged: bool = False) -> str:
+def report_html(blocks: Sequence[ReportBlock], paged: bool = False) -> str:
     """A page that holds its own pictures. `paged` prepares it for printing rather than for a browser."""
     title = next(block.text for block in blocks if isinstance(block, Heading))
     head = f'<meta charset="utf-8"><title>{escape(title)}</title><style>{_STYLE}{"" if paged else _PAGE_STYLE}</style>'
@@ -27,7 +27,7 @@ def report_html(blocks: Sequence[Block], paged: bool = False) -> str:
     return f"<!doctype html>\n<html><head>{head}</head><body>\n{body}\n</body></html>\n"
 
 
-def _html(block: Block, paged: bool) -> str:
+def _html(block: ReportBlock, paged: bool) -> str:
     match block:
         case Heading():
             start = ' style="page-break-before:always"' * (paged and block.new_page)
@@ -39,7 +39,7 @@ def _html(block: Block, paged: bool) -> str:
             source = "data:image/png;base64," + base64.b64encode(block.png).decode()
             picture = f'<img alt="{escape(block.title)}" {size} src="{source}">'
             return f'<p>{picture}</p><p class="aside caption">{escape(block.title)}</p>'
-        case Grid():
+        case TextTable():
 
             def row(texts: list[str], tag: str, line: int) -> str:
                 cells = (
@@ -53,7 +53,7 @@ def _html(block: Block, paged: bool) -> str:
             return f"<table>{head}{''.join(row(texts, 'td', line) for line, texts in enumerate(block.lines))}</table>"
 
 
-def report_docx(blocks: Sequence[Block]) -> bytes:
+def report_docx(blocks: Sequence[ReportBlock]) -> bytes:
     import docx
     from docx.enum.text import WD_ALIGN_PARAGRAPH
     from docx.oxml import OxmlElement
@@ -86,7 +86,7 @@ def report_docx(blocks: Sequence[Block]) -> bytes:
                 document.add_picture(io.BytesIO(block.png), Mm(block.width))
                 document.paragraphs[-1].paragraph_format.keep_with_next = True
                 document.add_paragraph(writable(block.title), "Caption")
-            case Grid():
+            case TextTable():
                 lines = [block.header, *block.lines] if block.header else block.lines
                 table = document.add_table(
                     0, len(lines[0]), "Light Shading Accent 1" if block.header else "Normal Table"

@@ -6,11 +6,12 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 from acpgui.analysis.result import Result
 from acpgui.base.progress import Tick, no_tick, stage
 from acpgui.data.source import Source
-from acpgui.writing.atomic import replacing
+from acpgui.writing.atomic import Drafts, replacing
 from acpgui.writing.records import Cell, DataRecords, Records
 
 # What a spreadsheet would run as a formula. Signed numbers and lone signs are harmless.
@@ -28,28 +29,31 @@ def _fields(line: Sequence[Cell], decimal: str) -> list[Cell]:
 def write_csv(
     path: Path, records: Records | DataRecords, source: Source, decimal: str = ".", tick: Tick = no_tick
 ) -> None:
-    """With a decimal comma, semicolons separate the fields, as spreadsheets then expect."""
-    with replacing(path, source) as stream:
-        text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")  # Excel needs the signature
-        writer = csv.writer(text, delimiter="," if decimal == "." else ";")
-        writer.writerow(_fields(records.header, decimal))
-        for count, line in enumerate(records):
-            if count % 1000 == 0:
-                tick(count / len(records))
-            writer.writerow(_fields(line, decimal))
-        text.detach()
+    with replacing(path, source.files) as stream:
+        _write_lines(stream, records, decimal, tick)
+        tick(1)
 
 
 def write_all_csv(folder: Path, result: Result, decimal: str = ".", tick: Tick = no_tick) -> None:
+    """All of the tables, or none."""
     keys = [key for key, table in result.outputs.items() if table.exported]
-    for rank, key in enumerate(keys):
-        write_csv(
-            folder / f"{key}.csv",
-            Records(result, result.outputs[key]),
-            result.dataset.source,
-            decimal,
-            stage(tick, rank / len(keys), (rank + 1) / len(keys)),
-        )
+    with Drafts(result.dataset.source.files) as drafts:
+        for rank, key in enumerate(keys):
+            with drafts.open(folder / f"{key}.csv") as stream:
+                share = stage(tick, rank / len(keys), (rank + 1) / len(keys))
+                _write_lines(stream, Records(result, result.outputs[key]), decimal, share)
+
+
+def _write_lines(stream: BinaryIO, records: Records | DataRecords, decimal: str, tick: Tick) -> None:
+    """With a decimal comma, semicolons separate the fields, as spreadsheets then expect."""
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")  # Excel needs the signature
+    writer = csv.writer(text, delimiter="," if decimal == "." else ";")
+    writer.writerow(_fields(records.header, decimal))
+    for count, line in enumerate(records):
+        if count % 1000 == 0:
+            tick(count / len(records))
+        writer.writerow(_fields(line, decimal))
+    text.detach()
 
 
 def tab_separated(lines: Iterable[Sequence[Cell]], decimal: str) -> str:

@@ -1,3 +1,4 @@
+import dataclasses
 import threading
 
 import pytest
@@ -5,6 +6,8 @@ from driver import Driver
 from PySide6.QtCore import QCoreApplication, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
+from acpgui import methods
+from acpgui.analysis.method import Watch
 from acpgui.gui import preferences
 from acpgui.gui.shell.appearance import apply_language, apply_theme
 from acpgui.gui.shell.application import prepare_for_workers
@@ -46,6 +49,20 @@ def app(prepared_application, qtbot, tmp_path, caplog, monkeypatch):
     QApplication.clipboard().clear()
     qtbot.waitUntil(lambda: working_threads() <= threads)
     assert not [record for record in caplog.get_records("call") if record.name == "acpgui"]
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Holds kernel PCA back, deaf to cancelling, until the event is set."""
+    event, method = threading.Event(), methods.METHODS["kpca"]
+
+    def held(table, settings, _watch):
+        event.wait(20)
+        return method.fit(table, settings, Watch())
+
+    monkeypatch.setitem(methods.METHODS, "kpca", dataclasses.replace(method, fit=held))
+    yield event
+    event.set()
 
 
 @pytest.fixture

@@ -11,21 +11,24 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 class Driver:
     def __init__(self, window, qtbot):
-        self.window, self.qtbot, self.document = window, qtbot, window.document
+        self.window, self.qtbot, self.session = window, qtbot, window.session
         self.map, self.circle, self.scree = window.workspace.figures
         self.tables = window.workspace.tables
         window.replaced.connect(lambda successor: self.__init__(successor, qtbot))
 
     def settle(self):
-        self.qtbot.waitUntil(lambda: not self.document.jobs.running, timeout=30_000)
-        QApplication.processEvents()
+        def is_idle():
+            QApplication.processEvents()  # what waited for a job may start another
+            return not self.session.jobs.running
+
+        self.qtbot.waitUntil(is_idle, timeout=30_000)
 
     def open(self, path):
         self.command("open")
         self.choose_file(path)
 
     def command(self, key):
-        self.window.commands.actions[key].trigger()
+        self.trigger(key)
         self.settle()
 
     def click(self, widget, where=None, modifiers=PLAIN):
@@ -48,11 +51,35 @@ class Driver:
         QApplication.processEvents()
         self.settle()
 
+    def start_typing(self, text):
+        """In the first row's second cell, with no Enter."""
+        table = self.tables.data
+        self.window.activateWindow()
+        self.qtbot.waitUntil(self.window.isActiveWindow)
+        table.setFocus()
+        table.edit(table.model().index(0, 1))
+        QTest.keyClicks(QApplication.focusWidget(), text)
+
+    def start_kernel_pca(self):
+        """Without waiting for it."""
+        box = self.window.toolbar.method
+        box.activated.emit(box.findText("Kernel PCA"))
+
+    def trigger(self, key):
+        """A command, without waiting for it."""
+        self.window.commands.actions[key].trigger()
+
     def choose(self, box, text):
         index = box.findText(text)
         assert index >= 0, text
         box.setCurrentIndex(index)
         box.activated.emit(index)
+        self.settle()
+
+    def tick(self, view, line):
+        """Clicks the box at the start of a list's line."""
+        area = view.visualRect(view.model().index(line, 0))
+        self.click(view.viewport(), QPoint(area.left() + 9, area.center().y()))
         self.settle()
 
     def right_click(self, widget, where):
@@ -97,7 +124,7 @@ class Driver:
 
     def column_menu(self, name, *titles):
         table = self.tables.data
-        section = self.document.project.dataset.find(name)
+        section = self.session.project.dataset.find(name)
         table.scrollTo(table.model().index(0, section))
         header = table.horizontalHeader()
         self.click(header.viewport(), QPoint(header.sectionViewportPosition(section) + 20, header.height() - 6))
@@ -114,16 +141,16 @@ class Driver:
         return (QPointF(viewport.x(float(x)), viewport.y(float(y))) * panel.view.zoom).toPoint()
 
     def row_at(self, name):
-        return self.at(self.map, *self.document.result.tables["row_coordinates"].loc[name][:2])
+        return self.at(self.map, *self.session.result.tables["row_coordinates"].loc[name][:2])
 
     @property
     def selected(self):
-        project = self.document.project
-        return set(project.analysis.row_names(project.dataset, np.flatnonzero(self.document.selection)))
+        project = self.session.project
+        return set(project.analysis.row_names(project.dataset, np.flatnonzero(self.session.selection.rows)))
 
     @property
     def eigenvalues(self):
-        return self.document.result.tables["eigenvalues"]["eigenvalue"].to_numpy()
+        return self.session.result.tables["eigenvalues"]["eigenvalue"].to_numpy()
 
     def shown_column(self, table, column):
         model = table.model()

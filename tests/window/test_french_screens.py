@@ -69,13 +69,15 @@ def test_no_text_is_clipped(app, qtbot, theme):
     look_at_dialog("image")
     for key, example in EXAMPLES.items():
         window.opening.open_example(example)
-        for tab in (2, 1, 0):
+        for tab in (3, 2, 1, 0):
             window.workspace.side.setCurrentIndex(tab)
-            app.tables.tabs.setCurrentIndex(tab)
+            app.tables.tabs.setCurrentIndex(min(tab, 2))
             look(f"{key}-{tab}")
     app.open(DATA / "decathlon.csv")
     app.command("add_study")
     app.choose(app.map.chooser, "Individus atypiques")
+    app.column_menu("100m", "Transformer", "Logarithme")
+    window.workspace.side.setCurrentIndex(1)
     look("analyses")
     for command in ("reading", "figures", "missing", "filter", "rename_study", "help", "about", "quit"):
         app.command(command)

@@ -55,7 +55,7 @@ def test_a_found_row_can_be_saved_as_a_group(athletes):
     athletes.pick("Save as a group…")
     athletes.type(athletes.dialog.findChild(QLineEdit), "Kazakh")
     assert [key.text for key in athletes.map.figure.legends[0].keys] == ["Kazakh", "Others"]
-    tables = athletes.document.result.tables
+    tables = athletes.session.result.tables
     assert_allclose(
         tables["supplementary_category_coordinates"].loc["Group=Kazakh"],
         tables["row_coordinates"].loc[["Karpov", "KARPOV"]].mean(),
@@ -104,13 +104,13 @@ def test_a_dragged_label_stays_there_in_the_export(athletes):
     before = offset(view.laid_out())
     start = athletes.row_at("Drews") + (before * view.zoom).toPoint()
     athletes.drag(view, [start, start + QPoint(30, -5), start + QPoint(70, -10)])
-    sheet = athletes.window.figure_exports.sheet_maker("individuals")()
+    sheet = athletes.window.panel_commands.figure_exports.sheet_maker("individuals")()
     for layout in (view.laid_out(), sheet.drawing.lay_out(sheet.size)):
         assert (offset(layout) - before - QPointF(70, -10) / view.zoom).manhattanLength() < 0.1
 
 
 def test_clicks_on_a_variable_a_bar_and_a_legend_entry(athletes):
-    result = athletes.document.result
+    result = athletes.session.result
     entry = next(entry for entry in athletes.map.view.laid_out().legend if entry.text == "OlympicG")
     athletes.click(athletes.map.view.viewport(), (entry.rect.center() * athletes.map.view.zoom).toPoint())
     assert len(next(mark for mark in athletes.map.figure.plots[0].marks if isinstance(mark, Points)).ids) == 13
@@ -119,16 +119,16 @@ def test_clicks_on_a_variable_a_bar_and_a_legend_entry(athletes):
         athletes.at(athletes.circle, *result.tables["column_correlations"].loc["400m"][:2]),
     )
     assert athletes.map.figure.legends[0].title == athletes.window.toolbar.colour.currentText() == "400m"
-    assert athletes.document.result is result  # restyling never refits
+    assert athletes.session.result is result  # restyling never refits
     athletes.click(athletes.scree.view.viewport(), athletes.at(athletes.scree, 2, 5))
-    assert athletes.document.result.axes == 3
+    assert athletes.session.result.axes == 3
 
 
 def test_flipping_and_naming_an_axis(athletes):
-    before, canvas = athletes.document.result.tables["row_coordinates"], athletes.map.view.viewport()
+    before, canvas = athletes.session.result.tables["row_coordinates"], athletes.map.view.viewport()
     athletes.right_click(canvas, QPoint(5, 5))
     athletes.pick("Flip Dim 1")
-    assert_allclose(athletes.document.result.tables["row_coordinates"], before * [-1, 1, 1, 1, 1])
+    assert_allclose(athletes.session.result.tables["row_coordinates"], before * [-1, 1, 1, 1, 1])
     athletes.right_click(canvas, QPoint(5, 5))
     athletes.pick("Name the axes…")
     athletes.type(athletes.dialog.fields[1], "Strength")

@@ -42,7 +42,7 @@ def test_a_project_is_saved_and_reopened_with_its_analyses(athletes, tmp_path):
     athletes.choose_file(tmp_path / "été")
     assert "été.acp" in window.windowTitle() and not window.isWindowModified()
     athletes.click(window.studies, window.studies.tabRect(0).center())
-    assert athletes.document.result.method == "pca" and len(athletes.eigenvalues) == 9 and not window.isWindowModified()
+    assert athletes.session.result.method == "pca" and len(athletes.eigenvalues) == 9 and not window.isWindowModified()
     athletes.open(DATA / "iris.csv")
     assert not window.studies.isVisible()
     athletes.open(tmp_path / "été.acp")
@@ -60,11 +60,11 @@ def test_unsaved_changes_are_asked_about(athletes, tmp_path):
     athletes.window.close()
     athletes.answer("Save")
     athletes.dialog.reject()
-    assert athletes.window.isVisible() and athletes.document.title == "decathlon.xlsx"
+    assert athletes.window.isVisible() and athletes.session.filing.title == "decathlon.xlsx"
     athletes.open(DATA / "iris.csv")
     athletes.answer("Save")
     athletes.choose_file(tmp_path / "kept.acp")
-    assert athletes.document.title == "iris.csv"
+    assert athletes.session.filing.title == "iris.csv"
     assert storage.load(tmp_path / "kept.acp").project.analysis.roles[1] is Role.IGNORED
 
 
@@ -75,20 +75,11 @@ def kept(athletes, tmp_path):
     return tmp_path / "kept.acp"
 
 
-def start_typing(app, text):
-    table = app.tables.data
-    app.window.activateWindow()
-    app.qtbot.waitUntil(app.window.isActiveWindow)
-    table.setFocus()
-    table.edit(table.model().index(0, 1))
-    QTest.keyClicks(QApplication.focusWidget(), text)
-
-
 def test_a_cell_still_being_typed_is_saved_or_asked_about(athletes, kept):
-    start_typing(athletes, "77")
+    athletes.start_typing("77")
     athletes.command("save")
     assert storage.load(kept).project.dataset.columns[1].values[0] == 77
-    start_typing(athletes, "78")
+    athletes.start_typing("78")
     athletes.window.close()
     assert isinstance(athletes.dialog, QMessageBox) and athletes.window.isVisible()
 
@@ -97,7 +88,9 @@ def test_a_model_trained_since_the_save_is_unsaved_work(athletes, kept):
     athletes.choose(athletes.window.toolbar.method, "Autoencoder")
     athletes.command("save")
     assert not athletes.window.isWindowModified()
-    athletes.document.mark_saved(replace(athletes.document.snapshot(), learned={}), kept)  # as if in mid-training
+    athletes.session.filing.mark_saved(
+        replace(athletes.session.filing.snapshot(), learned={}), kept
+    )  # as if in mid-training
     assert athletes.window.isWindowModified()
 
 
@@ -127,7 +120,7 @@ def test_another_file_is_saved_under_another_name(athletes, kept, tmp_path):
     assert Path(athletes.dialog.selectedFiles()[0]).name == "march.acp"
     athletes.dialog.reject()
     athletes.command("undo")
-    assert athletes.document.path == kept and not athletes.window.isWindowModified()
+    assert athletes.session.filing.path == kept and not athletes.window.isWindowModified()
 
 
 def test_the_figures_on_show_are_saved(athletes, kept):
@@ -140,7 +133,7 @@ def test_the_figures_on_show_are_saved(athletes, kept):
 
 def test_a_failed_save_keeps_the_window_open(athletes, tmp_path):
     (tmp_path / "file").touch()
-    athletes.document.mark_saved(athletes.document.snapshot(), tmp_path / "file" / "a.acp")
+    athletes.session.filing.mark_saved(athletes.session.filing.snapshot(), tmp_path / "file" / "a.acp")
     athletes.column_menu("100m", "Ignored")
     athletes.window.close()
     athletes.answer("Save")
@@ -163,9 +156,9 @@ def test_work_comes_back_after_a_kill_but_not_while_its_owner_lives(app, tmp_pat
         preferences.remember_file = print
         application, window = QApplication([]), MainWindow()
         window.opening.open(Path({str(DATA / "iris.csv")!r}))
-        while not window.document.is_open:
+        while not window.session.is_open:
             application.processEvents()
-        menus.set_role(window.document, [2], Role.IGNORED)
+        menus.set_role(window.session, window.session.project.dataset.columns[2:3], Role.IGNORED)
         while not ((slot := window.projects.autosave.slot) and slot.path.exists()):
             application.processEvents()
         print("copied", flush=True)
@@ -190,7 +183,7 @@ def test_work_comes_back_after_a_kill_but_not_while_its_owner_lives(app, tmp_pat
 def test_an_unexpected_error_is_shown_and_logged(athletes, qtbot, caplog):
     reporter = failures.Reporter(athletes.window)
     try:
-        athletes.document.jobs.start("faulty", None, lambda _tick: 1 / 0, print)
+        athletes.session.jobs.start("faulty", None, lambda _tick: 1 / 0, print)
         qtbot.waitUntil(lambda: isinstance(athletes.dialog, QMessageBox))
     finally:
         for handler in reporter.handlers:

@@ -1,4 +1,3 @@
-import dataclasses
 import threading
 
 import numpy as np
@@ -12,7 +11,6 @@ from PySide6.QtWidgets import QApplication
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.preprocessing import StandardScaler
 
-from acpgui import methods
 from acpgui.project.examples import EXAMPLES
 
 
@@ -81,7 +79,7 @@ def test_a_result_table_sorts_and_pastes_as_numbers(athletes):
     header = tables.results.horizontalHeader()
     for _ in range(2):
         athletes.click(header.viewport(), QPoint(header.sectionViewportPosition(1) + 20, 5))
-    expected = athletes.document.result.tables["row_coordinates"].sort_values("Dim 1", ascending=False)
+    expected = athletes.session.result.tables["row_coordinates"].sort_values("Dim 1", ascending=False)
     assert athletes.shown_column(tables.results, 0) == list(expected.index)
     tables.results.setFocus()
     athletes.command("copy")
@@ -94,57 +92,38 @@ def test_a_failed_analysis_clears_the_result_and_says_why(app, tmp_path):
     (tmp_path / "t.csv").write_text("n,a,b\nx,1,2\ny,2,7\nz,4,3\n")
     app.open(tmp_path / "t.csv")
     app.column_menu("b", "Ignored")
-    assert app.document.result is None and app.map.view.drawing is None and "at least 2" in app.window.banner.text
+    assert app.session.result is None and app.map.view.drawing is None and "at least 2" in app.window.banner.text
     assert not app.window.commands.actions["workbook"].isEnabled()
     app.command("undo")
     assert app.map.view.drawing is not None and "at least 2" not in app.window.banner.text
 
 
 def test_a_bad_file_leaves_the_work_untouched(athletes, tmp_path):
-    before = athletes.document.result
+    before = athletes.session.result
     (tmp_path / "cut.xlsx").write_bytes(EXAMPLES["iris"].path.read_bytes()[:900])
     athletes.open(tmp_path / "cut.xlsx")
-    assert "cut.xlsx" in athletes.window.banner.text and athletes.document.result is before
-
-
-@pytest.fixture
-def gate(monkeypatch):
-    """Holds kernel PCA back, deaf to cancelling, until the event is set."""
-    event, method = threading.Event(), methods.METHODS["kpca"]
-
-    def held(table, settings, _watch):
-        event.wait(20)
-        return method.fit(table, settings, methods.Watch())
-
-    monkeypatch.setitem(methods.METHODS, "kpca", dataclasses.replace(method, fit=held))
-    yield event
-    event.set()
-
-
-def start_kernel_pca(app):
-    box = app.window.toolbar.method
-    box.activated.emit(box.findText("Kernel PCA"))
+    assert "cut.xlsx" in athletes.window.banner.text and athletes.session.result is before
 
 
 def test_a_late_result_never_replaces_a_newer_one(athletes, gate, qtbot):
     threads = threading.active_count()
-    start_kernel_pca(athletes)
-    assert not athletes.window.commands.actions["workbook"].isEnabled()
+    athletes.start_kernel_pca()
+    assert not athletes.session.fitting.is_current
     athletes.choose(athletes.window.toolbar.method, "Covariance PCA")
     gate.set()
     qtbot.waitUntil(lambda: threading.active_count() <= threads)
     athletes.settle()
-    assert str(athletes.document.result.title) == "Covariance PCA"
+    assert str(athletes.session.result.title) == "Covariance PCA"
 
 
 def test_cancel_stops_a_fit_which_can_be_asked_for_again(athletes, gate, qtbot):
-    start_kernel_pca(athletes)
+    athletes.start_kernel_pca()
     qtbot.waitUntil(athletes.window.status.cancel.isVisible)
     athletes.click(athletes.window.status.cancel)
-    assert athletes.document.result is None and not athletes.window.status.progress.isVisible()
+    assert athletes.session.result is None and not athletes.window.status.progress.isVisible()
     gate.set()
     athletes.press_in_banner("Compute")
-    assert athletes.document.result.method == "kpca"
+    assert athletes.session.result.method == "kpca"
 
 
 def test_every_figure_can_be_shown_enlarged_and_saved(athletes, tmp_path):

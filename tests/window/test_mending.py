@@ -60,15 +60,15 @@ def test_transforms_codes_and_renaming(app, soils, tmp_path):
     soils.assign(lead=soils["lead"].mask(soils.index == "site 3", -999)).to_csv(tmp_path / "t.csv")
     app.open(tmp_path / "t.csv")
     app.column_menu("lead", "Transform", "Logarithm")
-    assert "-999" in app.window.banner.text and app.document.is_current
+    assert "-999" in app.window.banner.text and app.session.fitting.is_current
     app.column_menu("lead", "Missing values…")
-    app.type(app.dialog.codes, "99; -999")
+    app.type(app.dialog.form.fields["codes"], "99; -999")
     app.column_menu("lead", "Transform", "Logarithm")
     app.choose(app.window.workspace.side.method_forms["pca"].fields["missing"], "Drop the row")
     app.column_menu("lead", "Rename…")
     app.type(app.dialog.findChild(QLineEdit), "Pb & <co>")
     assert_analysed(app, soils.assign(lead=np.log(soils["lead"])).drop("site 3"))
-    assert "log(Pb & <co>)" in app.document.result.tables["column_cos2"].index
+    assert "log(Pb & <co>)" in app.session.result.tables["column_cos2"].index
     assert "11 values, 1 missing" in app.window.workspace.side.variables.card.accessibleDescription()
 
 
@@ -89,17 +89,17 @@ def test_one_click_remedies(app, soils, tmp_path):
     app.press_in_banner("Make categories")
     app.press_in_banner("Blanks mean zero")
     assert_analysed(app, sparse.fillna(0))
-    assert list(app.document.result.tables["supplementary_category_v_test"].index) == ["Juge=1", "Juge=2", "Juge=3"]
+    assert list(app.session.result.tables["supplementary_category_v_test"].index) == ["Juge=1", "Juge=2", "Juge=3"]
     assert "codes" not in app.window.banner.text and "blank" not in app.window.banner.text
 
 
 def test_filtering_by_category(athletes, decathlon):
     athletes.command("filter")
-    athletes.dialog.levels.item(0).setCheckState(Qt.CheckState.Unchecked)
+    athletes.tick(athletes.dialog.levels.view, 0)
     athletes.choose(athletes.dialog.others, "Supplementary")
     athletes.click(athletes.dialog.ok)
     assert_analysed(athletes, decathlon[decathlon["Competition"] == "OlympicG"].iloc[:, 1:11])
-    assert len(athletes.document.result.tables["supplementary_row_coordinates"]) == 13
+    assert len(athletes.session.result.tables["supplementary_row_coordinates"]) == 13
     athletes.command("restore")
     assert_analysed(athletes, decathlon.iloc[:, 1:11])
 
@@ -140,7 +140,7 @@ def test_added_rows_and_roles_survive_a_reload(app, soils, tmp_path):
     app.command("reload")
     active = soils[:10].drop(index="site 4", columns="zinc")
     assert_analysed(app, active)
-    placed = app.document.result.tables["supplementary_row_coordinates"]
+    placed = app.session.result.tables["supplementary_row_coordinates"]
     assert list(placed.index) == ["site 10", "site 11"]
     expected = ((soils[10:][active.columns] - active.mean()) / active.std(ddof=0)) @ np.linalg.eigh(active.corr())[1][
         :, ::-1
@@ -157,10 +157,8 @@ def test_enter_moves_down_and_a_block_pastes_over_cells(app, soils, tmp_path):
     app.command("paste")
     soils.iloc[0, 0], soils.iloc[1:3, :2] = 5, [[1.5, 2], [3, 4]]
     assert_analysed(app, soils)
-    assert (
-        "5: B2 from"
-        in {str(title): str(text) for title, text in app.document.result.description}["Cells edited by hand"]
-    )
+    step = {str(title): str(text) for title, text in app.session.result.description}["Step 1"]
+    assert step.startswith(f"5 cells are edited by hand: “{soils.index[0]}”, “{soils.columns[0]}”, from")
     app.window.opening.paste()
     app.settle()
     assert isinstance(app.dialog, QMessageBox) and "t.csv" in app.window.windowTitle()
@@ -170,9 +168,9 @@ def test_a_filter_and_its_removal_leave_supplementary_rows_so(athletes):
     athletes.type(athletes.window.toolbar.search, "Yurkov")
     athletes.right_click(athletes.tables.data.viewport(), QPoint(5, 5))
     athletes.pick("Make supplementary")
-    before = athletes.document.project.analysis.row_roles
-    for state in (Qt.CheckState.Unchecked, Qt.CheckState.Checked):
+    before = athletes.session.project.analysis.row_roles
+    for _ in ("off", "on"):
         athletes.command("filter")
-        athletes.dialog.levels.item(0).setCheckState(state)
+        athletes.tick(athletes.dialog.levels.view, 0)
         athletes.click(athletes.dialog.ok)
-    assert athletes.document.project.analysis.row_roles.tolist() == before.tolist() and before.any()
+    assert athletes.session.project.analysis.row_roles.tolist() == before.tolist() and before.any()

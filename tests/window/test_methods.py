@@ -22,27 +22,31 @@ def example(app, key):
 
 @pytest.mark.parametrize("key", EXAMPLES)
 def test_each_example_fills_the_panels(app, key):
-    document = example(app, key).document
-    assert document.is_current and document.result.method == EXAMPLES[key].method
-    assert set(document.figures) == {"loadings_map" if key == "personality" else "individuals", "variables", "scree"}
+    session = example(app, key).session
+    assert session.fitting.is_current and session.result.method == EXAMPLES[key].method
+    assert set(session.figures.drawn) == {
+        "loadings_map" if key == "personality" else "individuals",
+        "variables",
+        "scree",
+    }
 
 
 def test_the_width_follows_a_drag_and_one_undo_takes_it_back(app):
-    document, widths = example(app, "shells").document, app.window.findChild(PreviewSlider)
-    usual, slider, seen = document.result.values["gamma"], widths.slider, []
+    session, widths = example(app, "shells").session, app.window.findChild(PreviewSlider)
+    usual, slider, seen = session.result.values["gamma"], widths.slider, []
     assert widths.strip.maps.planes.shape == (6, 300, 2)
     slider.setSliderDown(True)
     for step in (5, 10, 15):
         slider.setSliderPosition(40 + step)
         app.settle()
-        seen.append(document.result.values["gamma"])
+        seen.append(session.result.values["gamma"])
     slider.setSliderDown(False)
     app.settle()
     assert_allclose(seen, usual * 3 ** (np.array([5, 10, 15]) / 20), rtol=0.01)
     app.command("undo")
-    assert document.result.values["gamma"] == usual and document.history.undoable is None
+    assert session.result.values["gamma"] == usual and session.editor.history.undoable is None
     app.click(widths.strip, QPoint(widths.strip.width() - 5, 10))
-    assert document.result.values["gamma"] == pytest.approx(27 * usual, rel=0.01)
+    assert session.result.values["gamma"] == pytest.approx(27 * usual, rel=0.01)
 
 
 def test_training_is_shown_as_it_goes_and_stop_keeps_it(app, tmp_path, qtbot):
@@ -52,28 +56,28 @@ def test_training_is_shown_as_it_goes_and_stop_keeps_it(app, tmp_path, qtbot):
     )
     app.open(tmp_path / "a.csv")
     app.choose(app.window.toolbar.method, "Autoencoder")
-    document, field = app.document, app.window.workspace.side.method_forms["autoencoder"].fields["hidden"]
+    session, field = app.session, app.window.workspace.side.method_forms["autoencoder"].fields["hidden"]
     field.selectAll()
     QTest.keyClicks(field, "600, 600")
     QTest.keyClick(field, Qt.Key.Key_Return)
     qtbot.waitUntil(app.window.status.stop.isVisible, timeout=30_000)
-    assert document.result.analysis.settings["hidden"] == (600, 600) and not document.is_current
-    checks = len(document.result.outputs["training"].index)
+    assert session.result.analysis.settings["hidden"] == (600, 600) and not session.fitting.is_current
+    checks = len(session.result.outputs["training"].index)
     QTest.mouseClick(app.window.status.stop, LEFT, PLAIN)
     app.settle()
-    assert document.is_current and "stopped by hand" in app.window.banner.text
-    assert checks <= len(document.result.outputs["training"].index) < checks + 10
-    assert document.result.values["reconstruction_mse"] <= document.result.values["pca_mse"] + 1e-6
+    assert session.fitting.is_current and "stopped by hand" in app.window.banner.text
+    assert checks <= len(session.result.outputs["training"].index) < checks + 10
+    assert session.result.values["reconstruction_mse"] <= session.result.values["pca_mse"] + 1e-6
 
 
 def test_one_click_makes_a_pca_of_the_chosen_variables(app):
     example(app, "cement").press_in_banner("PCA of these variables")
-    tables = app.document.result.tables
+    tables = app.session.result.tables
     assert list(tables["column_correlations"].index) == ["Aluminate", "Alite"]
     assert "Heat" in tables["supplementary_column_correlations"].index
     app.command("undo")
     app.choose(app.window.workspace.side.method_forms["stepwise"].fields["target"], "Belite")
-    assert app.document.result.tables["row_residuals"].columns[0] == "Belite"
+    assert app.session.result.tables["row_residuals"].columns[0] == "Belite"
 
 
 def test_compared_maps_share_the_selection_and_offer_the_best_method(app):
@@ -81,9 +85,9 @@ def test_compared_maps_share_the_selection_and_offer_the_best_method(app):
     assert len(frames) == 4
     zoom, area = app.map.view.zoom, frames[3].viewport.frame
     app.drag(app.map.view, [(area.topLeft() * zoom).toPoint() + QPoint(2, 2), (area.center() * zoom).toPoint()])
-    assert 0 < app.document.selection.sum() < 800 and app.map.view.drawing.selection is app.document.selection
+    assert 0 < app.session.selection.rows.sum() < 800 and app.map.view.drawing.selection is app.session.selection.rows
     app.press_in_banner("Use: Autoencoder")
-    assert (app.document.result.method, app.document.result.axes) == ("autoencoder", 2)
+    assert (app.session.result.method, app.session.result.axes) == ("autoencoder", 2)
 
 
 def test_an_image_is_rebuilt_from_its_principal_directions_and_saved(app, qtbot, tmp_path):
@@ -113,24 +117,24 @@ def test_any_image_opens_or_says_why(app, qtbot, tmp_path, mode):
 
 def test_a_table_of_categories_is_offered_its_method_in_one_click(app):
     app.open(DATA / "poison.csv")
-    assert app.document.result is None
+    assert app.session.result is None
     app.press_in_banner("Analyse the categories")
-    assert app.document.result.method == "mca" and app.circle.chooser.currentText() == "Categories map"
+    assert app.session.result.method == "mca" and app.circle.chooser.currentText() == "Categories map"
     app.click(
         app.circle.view.viewport(),
-        app.at(app.circle, *app.document.result.tables["category_coordinates"].loc["Potato=Potato_n"][:2]),
+        app.at(app.circle, *app.session.result.tables["category_coordinates"].loc["Potato=Potato_n"][:2]),
     )
     poison = pd.read_csv(DATA / "poison.csv", index_col=0)
     assert app.selected == set(poison.index[poison["Potato"] == "Potato_n"])
 
 
 def test_roles_come_back_after_a_visit_to_another_method(athletes):
-    before, box = athletes.document.project.analysis.roles, athletes.window.toolbar.method
+    before, box = athletes.session.project.analysis.roles, athletes.window.toolbar.method
     athletes.choose(box, "Mixed data")
-    assert len(athletes.document.result.sample.active_categories) == 1
+    assert len(athletes.session.result.sample.active_categories) == 1
     for title in ("Multiple correspondences", "Factor analysis", "Normed PCA"):
         athletes.choose(box, title)
-    assert athletes.document.project.analysis.roles == before and "loadings" not in athletes.document.result.tables
+    assert athletes.session.project.analysis.roles == before and "loadings" not in athletes.session.result.tables
 
 
 def test_loadings_show_sorted_with_small_values_dimmed(app):
@@ -142,7 +146,7 @@ def test_loadings_show_sorted_with_small_values_dimmed(app):
         False
     ] * 4
     app.choose(app.window.workspace.side.method_forms["efa"].fields["rotation"], "Varimax")
-    assert "factor_correlations" not in app.document.result.tables
+    assert "factor_correlations" not in app.session.result.tables
 
 
 def test_a_correlation_matrix_asks_for_its_sample_size(app, tmp_path):
@@ -153,4 +157,4 @@ def test_a_correlation_matrix_asks_for_its_sample_size(app, tmp_path):
     field = app.window.workspace.side.method_forms["efa"].fields["sample_size"]
     assert field.isVisible()
     app.type(field, "600")
-    assert app.document.result.axes == 5 and app.document.result.values["chi2"] > 0
+    assert app.session.result.axes == 5 and app.session.result.values["chi2"] > 0

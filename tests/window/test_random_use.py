@@ -16,12 +16,15 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
+import acpgui
 from acpgui import methods
 from acpgui.analysis.axis_names import oriented
 from acpgui.analysis.result import Result
 from acpgui.analysis.views.catalogue import available_figures
+from acpgui.base.messages import Message
 from acpgui.gui.dialogs.naming import NamingDialog
 from acpgui.gui.shell.main_window import MainWindow
+from acpgui.project import studies
 from acpgui.project.examples import EXAMPLES
 
 STEPS = int(os.environ.get("ACPGUI_RANDOM_STEPS", 120))
@@ -77,20 +80,20 @@ def act(app, choose, folder):
         )
 
     def open_another():
-        app.document.mark_saved(app.document.snapshot(), None)
+        app.session.filing.mark_saved(app.session.filing.snapshot(), None)
         window.opening.open(choose.choice(sorted(DATA.glob("*.csv"))))
 
     def write_a_file():
         key, name = choose.choice(WRITTEN)
         window.commands.actions[key].trigger()
-        if app.dialog is not None:
+        if isinstance(app.dialog, QFileDialog):
             app.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(folder / f"{choose.random()}{name}"))
             app.dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # Qt would block on its question
             app.dialog.accept()
 
     def open_a_project():
         if projects := sorted(folder.glob("*.acp")):
-            app.document.mark_saved(app.document.snapshot(), None)
+            app.session.filing.mark_saved(app.session.filing.snapshot(), None)
             window.opening.open(choose.choice(projects))
 
     def change_the_method():
@@ -99,24 +102,35 @@ def act(app, choose, folder):
     def close_in_mid_work():
         change_the_method()
         successor = MainWindow()
-        successor.document.take_over(app.document)
+        successor.session.take_over(app.session)
         successor.show()
         window.close_now()
         window.replaced.emit(successor)
         window.deleteLater()
 
     def close_the_project():
-        app.document.mark_saved(app.document.snapshot(), None)
+        app.session.filing.mark_saved(app.session.filing.snapshot(), None)
         window.close_project()
         app.window.opening.open_example(choose.choice(list(EXAMPLES.values())))
         app.settle()
 
     def name_the_axes():
-        if (result := app.document.result) is not None:
-            dialog = NamingDialog(window, app.document, result)
+        if (result := app.session.result) is not None:
+            dialog = NamingDialog(window, app.session, result)
             choose.choice(dialog.fields).setText(choose.choice(["", "Size", "<b>"]))
             dialog.open()
             dialog.accept()
+
+    def use_a_step():
+        steps = window.workspace.side.steps
+        if steps.list.count():
+            steps.list.setCurrentRow(choose.randrange(steps.list.count()))
+            state = choose.choice([Qt.CheckState.Checked, Qt.CheckState.Unchecked])
+            choose.choice([steps.remove_button.click, partial(steps.list.currentItem().setCheckState, state)])()
+
+    def add_a_table():
+        table = acpgui.read(choose.choice(sorted(DATA.glob("*.csv"))))
+        app.session.editor.edit(Message("Add a table"), partial(studies.add_table, dataset=table))
 
     def press_a_remedy():
         buttons = [button for line in window.banner.lines for button in line.buttons if not button.text().endswith("…")]
@@ -136,6 +150,7 @@ def act(app, choose, folder):
         "layout",
         "add_study",
         "remove_study",
+        "next_study",
     )
     choose.choices(
         [
@@ -156,34 +171,36 @@ def act(app, choose, folder):
             close_in_mid_work,
             close_the_project,
             name_the_axes,
+            use_a_step,
+            add_a_table,
         ],
-        [14, 4, 4, 3, 1, 3, 3, 2, 8, 1, 1, 1, 0.5, 3, 0.2, 0.2, 1],
+        [14, 4, 4, 3, 1, 3, 3, 2, 8, 1, 1, 1, 0.5, 3, 0.2, 0.2, 1, 2, 0.5],
     )[0]()
 
 
 def check(app):
     app.settle()
-    document = app.document
-    assert (document.result is None) == (document.failure is not None)
-    if document.result is not None:
-        project = document.project
-        fresh = methods.run(project.dataset, project.analysis, learned=dict(document.learned))
+    session = app.session
+    assert (session.result is None) == (session.fitting.failure is not None)
+    if session.result is not None:
+        project = session.project
+        fresh = methods.run(project.dataset, project.analysis, learned=dict(session.fitting.learned))
         fresh = oriented(fresh, project.style)
-        assert_allclose(document.result.tables["row_coordinates"], fresh.tables["row_coordinates"], atol=1e-9)
-        assert set(document.figures) == set(document.shown_figures) & set(available_figures(fresh))
+        assert_allclose(session.result.tables["row_coordinates"], fresh.tables["row_coordinates"], atol=1e-9)
+        assert set(session.figures.drawn) == set(session.figures.shown) & set(available_figures(fresh))
         for panel in (panel for panel in app.window.workspace.figures if panel.figure):
             assert panel.view.drawing.figure is panel.figure
             if panel.isVisible():
                 panel.view.viewport().repaint()
                 assert panel.view.figure_layout.frames[0].plot is panel.figure.plots[0]
-        assert np.shape(document.selection) == (len(project.dataset),)
+        assert np.shape(session.selection.rows) == (len(project.dataset),)
 
 
 def footprint(app):
     """The widgets and results alive once the window is back on its first table."""
     for key in methods.METHODS:  # each has a form, made at its first use
         use_method(app, key)
-    app.document.mark_saved(app.document.snapshot(), None)
+    app.session.filing.mark_saved(app.session.filing.snapshot(), None)
     app.window.opening.open_example(EXAMPLES["decathlon"])
     app.settle()
     app.command("layout")
@@ -219,6 +236,6 @@ def test_garbage_is_collected_by_the_window_and_never_by_a_worker(app, qtbot):
         return [[] for _ in range(100_000)]
 
     collectors, kept = [], []
-    app.document.jobs.start("litter", None, litter, kept.append)
+    app.session.jobs.start("litter", None, litter, kept.append)
     qtbot.waitUntil(lambda: bool(collectors), timeout=20_000)
     assert collectors == [threading.main_thread()]

@@ -13,8 +13,9 @@ from acpgui import methods
 from acpgui.gui.dialogs.image import ImageDialog
 from acpgui.project import storage
 from acpgui.project.examples import EXAMPLE_IMAGE
+from acpgui.project.home import Home
 from acpgui.project.project import Project
-from acpgui.project.storage import Saved
+from acpgui.project.saved import Saved
 
 
 def test_from_the_workbook_to_a_report_in_a_few_clicks(app, decathlon, tmp_path):
@@ -49,7 +50,7 @@ def test_the_commentary_follows_the_analysis_and_the_selection(athletes):
 def test_every_result_table_shows(athletes):
     athletes.choose(athletes.window.workspace.side.method_forms["pca"].fields["clusters"], "Automatic")
     athletes.tables.tabs.setCurrentIndex(1)
-    for table in athletes.document.result.outputs.values():
+    for table in athletes.session.result.outputs.values():
         athletes.choose(athletes.tables.chooser, str(table.title))
         assert athletes.shown_column(athletes.tables.results, 0) == list(table.index)
         assert not athletes.tables.results.grab().isNull()
@@ -62,14 +63,12 @@ def test_dragging_the_cut_sets_the_clusters(athletes):
         athletes.circle.view,
         [athletes.at(athletes.circle, 9, height) for height in (heights[0], heights[1], heights[2:4].mean())],
     )
-    assert (
-        athletes.document.result.values["clusters"] == 4 and athletes.window.toolbar.colour.currentText() == "Cluster"
-    )
+    assert athletes.session.result.values["clusters"] == 4 and athletes.window.toolbar.colour.currentText() == "Cluster"
     assert [key.text for key in athletes.map.figure.legends[0].keys] == ["1", "2", "3", "4"]
 
 
 def test_outliers_are_excluded_in_one_click(athletes, decathlon):
-    flagged = athletes.document.result.tables["row_distances"].query("outlier == 1").index
+    flagged = athletes.session.result.tables["row_distances"].query("outlier == 1").index
     athletes.choose(athletes.circle.chooser, "Outliers")
     athletes.click(athletes.circle.exclude_button)
     kept = decathlon[~decathlon["name"].isin(flagged)].iloc[:, 1:11]
@@ -79,7 +78,7 @@ def test_outliers_are_excluded_in_one_click(athletes, decathlon):
 
 def test_imputed_cells_are_marked(app):
     app.open(DATA / "airquality.csv")
-    value = app.document.result.tables["filled_cells"].loc["day5: Ozone", "value"]
+    value = app.session.result.tables["filled_cells"].loc["day5: Ozone", "value"]
     cell = app.tables.data.model().index(4, 1)
     assert cell.data().startswith(f"({value:.4g})") and "Imputed" in cell.data(Qt.ItemDataRole.ToolTipRole)
     assert "44 missing cells" in app.window.banner.text
@@ -98,10 +97,10 @@ def test_weights_and_the_divisor(app):
 
 
 def test_cancelling_a_slow_figure_brings_the_panel_back(athletes):
-    athletes.document.show_figure(1, "dendrogram")
-    athletes.document.jobs.cancel()
+    athletes.session.figures.show(1, "dendrogram")
+    athletes.session.jobs.cancel()
     athletes.settle()
-    assert athletes.circle.view.drawing.figure.key == "variables" and athletes.document.is_current
+    assert athletes.circle.view.drawing.figure.key == "variables" and athletes.session.fitting.is_current
 
 
 def test_a_report_describes_the_selection(athletes, tmp_path):
@@ -124,7 +123,7 @@ def test_a_far_outlier_is_pointed_out_and_shown_beside_the_map(app, tmp_path):
     app.press_in_banner("Show the outliers")
     assert app.selected == {"flower7"} and app.circle.key == "outliers" and app.map.key == "individuals"
     app.click(app.circle.exclude_button)
-    assert "“flower7” lies far" not in app.window.banner.text and 6 not in app.document.result.sample.active_rows
+    assert "“flower7” lies far" not in app.window.banner.text and 6 not in app.session.result.sample.active_rows
 
 
 def test_a_notice_can_be_put_away_and_found_again(app, tmp_path):
@@ -140,7 +139,7 @@ def test_a_notice_can_be_put_away_and_found_again(app, tmp_path):
 def test_the_panels_stay_still_while_the_same_notices_are_found_again(app, tmp_path):
     with_a_slip(app, tmp_path)
     heights = set()
-    app.document.jobs.changed.connect(lambda: heights.add(app.window.banner.maximumHeight()))
+    app.session.jobs.changed.connect(lambda: heights.add(app.window.banner.maximumHeight()))
     app.column_menu("Species", "Ignored")
     assert heights == {app.window.banner.height()} and "lies far" in app.window.banner.text
 
@@ -150,11 +149,11 @@ def test_each_analysis_keeps_its_own_figures(athletes, tmp_path):
     athletes.command("add_study")
     athletes.choose(athletes.scree.chooser, "Dendrogram")
     athletes.choose(athletes.window.toolbar.method, "Factor analysis")
-    assert list(athletes.document.shown_figures) == ["loadings_map", "variables", "dendrogram"]
+    assert list(athletes.session.figures.shown) == ["loadings_map", "variables", "dendrogram"]
     athletes.command("save")
     athletes.choose_file(tmp_path / "two.acp")
     athletes.command("close")
-    assert athletes.window.welcome.isVisible() and not athletes.document.is_open
+    assert athletes.window.welcome.isVisible() and not athletes.session.is_open
     athletes.open(tmp_path / "two.acp")
     assert athletes.scree.figure.key == "dendrogram"
     athletes.command("next_study")
@@ -165,10 +164,10 @@ def test_closing_asks_about_unsaved_work(athletes):
     athletes.column_menu("100m", "Ignored")
     athletes.command("close")
     athletes.answer("Cancel")
-    assert athletes.document.is_modified
+    assert athletes.session.filing.is_modified
     athletes.command("close")
     athletes.answer("Don't save")
-    assert not athletes.document.is_open
+    assert not athletes.session.is_open
 
 
 def test_a_language_switch_keeps_the_tab_and_the_image_tool(athletes):
@@ -183,19 +182,19 @@ def test_a_language_switch_keeps_the_tab_and_the_image_tool(athletes):
 def test_training_again_after_a_stop_can_be_undone(app):
     project = Project.of(acpgui.read(DATA / "curve.csv")).with_method("autoencoder", {"axes": 1})
     stopped = methods.run(project.dataset, project.analysis, stopped=lambda: True)
-    app.document.open(Saved(project, stopped.learned))
+    app.session.open(Home.at(None, Saved(project, stopped.learned)))
     app.settle()
     app.press_in_banner("Train again, to the end")
-    assert len(app.document.result.tables["training"]) > 1 and "stopped by hand" not in app.window.banner.text
+    assert len(app.session.result.tables["training"]) > 1 and "stopped by hand" not in app.window.banner.text
     app.command("undo")
-    assert app.document.result.tables["row_coordinates"].equals(stopped.tables["row_coordinates"])
+    assert app.session.result.tables["row_coordinates"].equals(stopped.tables["row_coordinates"])
 
 
 def test_factors_names_follow_their_items_into_the_tables_and_the_workbook(app, tmp_path):
     app.click(app.window.welcome.cards["personality"])
 
     def traits():
-        loadings = app.document.named_result.tables["loadings"]
+        loadings = app.session.fitting.named_result.tables["loadings"]
         return {title: loadings[title].abs().idxmax()[0] for title in loadings}
 
     app.right_click(app.map.view.viewport(), QPoint(5, 5))
@@ -207,7 +206,7 @@ def test_factors_names_follow_their_items_into_the_tables_and_the_workbook(app, 
     spin = app.window.workspace.side.method_forms["efa"].fields["axes"]
     spin.stepUp()  # from the five that were found
     app.settle()
-    assert app.document.result.axes == 6 and list(traits().values())[:5] != order
+    assert app.session.result.axes == 6 and list(traits().values())[:5] != order
     named = {title: letter for title, letter in traits().items() if ":" in title}
     assert len(named) >= 3 and all(title.endswith(f"={letter}") for title, letter in named.items())
     app.command("undo")
@@ -221,7 +220,7 @@ def test_factors_names_follow_their_items_into_the_tables_and_the_workbook(app, 
     assert list(sheets["Data with scores"].columns[-5:]) == list(sheets["Cronbach’s α"].iloc[:, 0]) == titles
     app.command("save")
     app.choose_file(tmp_path / "a.acp")
-    assert storage.load(tmp_path / "a.acp").project.style.axis_marks == app.document.project.style.axis_marks
+    assert storage.load(tmp_path / "a.acp").project.style.axis_marks == app.session.project.style.axis_marks
 
 
 def test_a_named_axis_keeps_its_direction(app, tmp_path):
@@ -239,14 +238,14 @@ def test_a_named_axis_keeps_its_direction(app, tmp_path):
     app.answer("OK")
     for name in "abc":
         app.column_menu(name, "Ignored")
-    assert direction(acpgui.analyse(values[:, 3:])) == -1 and direction(app.document.result) == 1
+    assert direction(acpgui.analyse(values[:, 3:])) == -1 and direction(app.session.result) == 1
     app.command("save")
     app.choose_file(tmp_path / "a.acp")
     assert direction(acpgui.replay(tmp_path / "a.acp")) == 1
     app.menu("Analysis", "Axes", "Flip Dim 1: Speed")
-    assert direction(app.document.result) == -1
+    assert direction(app.session.result) == -1
     app.column_menu("a", "Active")
-    assert direction(app.document.result) == -1
+    assert direction(app.session.result) == -1
 
 
 def test_a_supplementary_row_is_judged_against_the_limits_of_the_others(app, tmp_path):
@@ -254,7 +253,7 @@ def test_a_supplementary_row_is_judged_against_the_limits_of_the_others(app, tmp
     app.press_in_banner("Show the outliers")
     assert app.tables.page is app.tables.commentary and "times the 99 % limit" in app.tables.commentary.toPlainText()
     app.menu("Edit", "Selected rows", "Make supplementary")
-    result, frame = app.document.result, pd.read_csv(tmp_path / "slip.csv").select_dtypes("number")
+    result, frame = app.session.result, pd.read_csv(tmp_path / "slip.csv").select_dtypes("number")
     others = frame.drop(6)
     model = PCA(3).fit((others - others.mean()) / others.std(ddof=0))
     row = (frame.loc[[6]] - others.mean()) / others.std(ddof=0)

@@ -16,6 +16,7 @@ from acpgui.base.messages import Message, Text
 from acpgui.base.options import Settings
 from acpgui.data.column import Column
 from acpgui.data.dataset import Dataset
+from acpgui.data.ids import ColumnId
 from acpgui.data.notices import Notice
 from acpgui.data.rows import RowNames, Rows
 from acpgui.stats.arrays import Floats, Integers
@@ -92,10 +93,14 @@ class Basis:
     @lazy
     def levels(self) -> list[Level]:
         """Those that some active row has, in the order of the tables of categories."""
-        rows = self.table.sample.active_rows
+        sample = self.table.sample
+        rows, ids = (
+            sample.active_rows,
+            self.dataset.ids_of([*sample.active_categories, *sample.supplementary_categories]),
+        )
         return [
-            Level(name, titles[code], partial(lambda codes, code: rows[codes == code], codes, code))
-            for name, titles, codes in self.categories()
+            Level(column, name, titles[code], partial(lambda codes, code: rows[codes == code], codes, code))
+            for column, (name, titles, codes) in zip(ids, self.categories(), strict=True)
             for code in np.flatnonzero(np.bincount(codes + 1)[1:]).tolist()
         ]
 
@@ -113,7 +118,7 @@ class Aid:
     tables: Mapping[str, Table] = field(default_factory=dict)
     findings: Callable[[], Findings] = Findings
     notices: Sequence[Notice] = ()
-    derived: Mapping[str, Column] = field(default_factory=dict)
+    derived: Mapping[ColumnId, Column] = field(default_factory=dict)
     leading: Mapping[str, Table] = field(default_factory=dict)  # the method's own results, which are listed first
     shares: Shares | None = None
 

@@ -12,12 +12,14 @@ from acpgui.base.errors import InputError
 from acpgui.base.messages import Message
 from acpgui.base.progress import checkpoint
 from acpgui.data.column import Column
+from acpgui.data.ids import FROM_RESULT
 from acpgui.data.notices import Notice
 from acpgui.data.vocabulary import MOST_VARIABLES, Kind
 from acpgui.stats.arrays import Floats, Integers
 from acpgui.stats.association import group_means
 from acpgui.stats.clustering import MOST_LEAVES, Tree, k_means, nearest_centres, ward_tree
 
+CLUSTER_COLUMN = FROM_RESULT + "Cluster"
 _SHOWN_LEAVES = 60
 _TYPICAL = 5
 _CLUSTER = (Message("cluster"), WHOLE)
@@ -52,7 +54,7 @@ def clusters(basis: Basis) -> Aid:
         nearest_centres(basis.supplementary[0], centres),
     )
     name, numbers = "Cluster", [str(number) for number in range(1, count + 1)]
-    while name in basis.dataset.positions:
+    while name in basis.dataset.by_name:
         name += "*"
     tables = {
         "row_clusters": Table(
@@ -87,8 +89,8 @@ def clusters(basis: Basis) -> Aid:
             )
         )
     values = {"clusters": count, "suggested_clusters": tree().suggested(), "between_inertia_percent": between}
-    derived = Column(name, Kind.CATEGORICAL, codes, np.array(numbers, dtype=object))
-    return Aid(tables, lambda: Findings(values), notices, {name: derived})
+    derived = Column(CLUSTER_COLUMN, name, Kind.CATEGORICAL, codes, np.array(numbers, dtype=object))
+    return Aid(tables, lambda: Findings(values), notices, {derived.id: derived})
 
 
 def _descriptions(basis: Basis, labels: Integers, distances: Floats, count: int) -> dict[str, Table]:

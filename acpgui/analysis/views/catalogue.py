@@ -16,6 +16,7 @@ from acpgui.analysis.views import (
     regression,
     variables,
 )
+from acpgui.analysis.views.anchors import pins_of
 from acpgui.base.messages import Message, Text
 from acpgui.figures.figure import Figure
 from acpgui.figures.style import Style
@@ -133,4 +134,4 @@ def build_figure(key: str, result: Result, style: Style) -> Figure:
         figure = replace(
             figure, plots=[replace(plot, x=replace(plot.x, title=axes[0]), y=replace(plot.y, title=axes[1]))]
         )
-    return replace(figure, title=title)
+    return replace(figure, title=title, pins=pins_of(result, style.moves.get((key, figure.plane), {})))

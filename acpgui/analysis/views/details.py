@@ -24,9 +24,7 @@ def details(result: Result, style: Style, subject: Subject, position: int) -> li
         lines = [result.analysis.row_names(result.dataset, np.array([position]))[0]]
         colouring = drawable_column(result, chosen_colour(result, style))
         if colouring is not None and colouring.text(position):
-            lines.append(
-                tr("{name}: {value}", name=column_title(result, colouring.name), value=colouring.shown(position))
-            )
+            lines.append(tr("{name}: {value}", name=column_title(result, colouring), value=colouring.shown(position)))
         groups = {"row": sample.active_rows, "supplementary_row": sample.supplementary_rows}
     elif subject is Subject.VARIABLE:
         lines = [result.dataset.columns[position].title]

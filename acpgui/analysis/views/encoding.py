@@ -11,6 +11,7 @@ from acpgui.analysis.views.plane import MEASURE_TITLES, Plane
 from acpgui.base.errors import InputError, not_found
 from acpgui.base.messages import Message, Text, number, quoted
 from acpgui.data.column import Column
+from acpgui.data.ids import ColumnId
 from acpgui.data.vocabulary import Kind
 from acpgui.figures import palettes
 from acpgui.figures.figure import MUTED, ColourBar, Key, Legend, Shape
@@ -41,17 +42,15 @@ def _is_drawable(column: Column) -> bool:
     return len(column.levels) <= MOST_GROUPS
 
 
-def drawable_column(result: Result, name: str | None) -> Column | None:
-    """The column of that name, if it can set a colour, a shape or a size."""
-    if name is None or name not in result.dataset.positions:
-        return result.derived.get(name or "")
-    column = result.dataset.columns[result.dataset.positions[name]]
-    return column if _is_drawable(column) else None
+def drawable_column(result: Result, wanted: ColumnId | None) -> Column | None:
+    """That column, if it can set a colour, a shape or a size."""
+    column = result.column(wanted)
+    return column if column is not None and _is_drawable(column) else None
 
 
-def column_title(result: Result, name: str) -> Text:
+def column_title(result: Result, column: Column) -> Text:
     """The column of clusters keeps one name in every language, and is only shown translated."""
-    return Message("Cluster") if name in result.derived else name
+    return Message("Cluster") if column.id in result.derived else column.name
 
 
 def row_measures(result: Result) -> list[str]:
@@ -71,9 +70,11 @@ def encodable(result: Result | None, kinds: Sequence[Kind], also: str | None = N
         if kind is Kind.NUMERIC:
             entries |= {measure: MEASURE_TITLES[measure] for measure in row_measures(result)}
             columns = dataset.columns
-        names = (column.name for column in columns if column.kind is kind and _is_drawable(column))
-        entries |= {name: column_title(result, name) for name in islice(names, _MOST_OFFERED)}
-    return entries | {also: also} if also is not None and also not in entries else entries
+        offered = (column for column in columns if column.kind is kind and _is_drawable(column))
+        entries |= {column.id: column_title(result, column) for column in islice(offered, _MOST_OFFERED)}
+    if (chosen := result.column(also)) is not None:
+        entries.setdefault(chosen.id, column_title(result, chosen))
+    return entries
 
 
 def chosen_colour(result: Result, style: Style) -> str:
@@ -86,16 +87,25 @@ def chosen_colour(result: Result, style: Style) -> str:
     # Among mixed data, a category is likely a grouping; in a survey, the first question is no more so than the others.
     positions = (*sample.supplementary_categories, *(sample.active_categories if sample.active_columns else ()))
     categories = (result.dataset.columns[position] for position in positions)
-    few = (column.name for column in categories if 2 <= len(column.levels) <= _MOST_GROUPS_UNASKED)
+    few = (column.id for column in categories if 2 <= len(column.levels) <= _MOST_GROUPS_UNASKED)
     return next(iter(result.derived), None) or next(few, NOTHING)
+
+
+def style_choice(result: Result, typed: str) -> str:
+    """What a style keeps for a name typed as a colour, a size or a shape."""
+    if typed == NOTHING:
+        return typed
+    columns = [column for column in (*result.dataset.columns, *result.derived.values()) if _is_drawable(column)]
+    known = {name: name for name in (NOTHING, *row_measures(result))} | {column.name: column.id for column in columns}
+    if typed not in known:
+        raise not_found(
+            Message("{name} is not a numeric column, a category or a measure.", name=quoted(typed)), typed, known
+        )
+    return known[typed]
 
 
 def check_style(result: Result, style: Style) -> None:
     """Refuses typed choices that the figures would otherwise pass over."""
-    for name in (style.colour, style.marker_size, style.marker_shape):
-        if name not in (None, NOTHING, *row_measures(result)) and not drawable_column(result, name):
-            problem = Message("{name} is not a numeric column, a category or a measure.", name=quoted(str(name)))
-            raise not_found(problem, str(name), encodable(result, (Kind.CATEGORICAL, Kind.NUMERIC)))
     if (column := drawable_column(result, style.marker_size)) and column.kind is not Kind.NUMERIC:
         raise InputError(Message("The markers' size needs numbers, and {name} has none.", name=quoted(column.name)))
     if (column := drawable_column(result, style.marker_shape)) and column.kind is Kind.NUMERIC:
@@ -130,14 +140,14 @@ def encode(plane: Plane, rows: Integers) -> Encoding:
     return encoding
 
 
-def _quantity(plane: Plane, name: str, rows: Integers) -> tuple[Text, Floats] | None:
-    title: Text = name
-    if column := drawable_column(plane.result, name):
+def _quantity(plane: Plane, choice: str, rows: Integers) -> tuple[Text, Floats] | None:
+    title: Text
+    if column := drawable_column(plane.result, choice):
         if column.kind is not Kind.NUMERIC:
             return None
-        values = column.numbers[rows]
-    elif name in row_measures(plane.result):
-        title, values = MEASURE_TITLES[name], row_measure(plane, name)
+        title, values = column.name, column.numbers[rows]
+    elif choice in row_measures(plane.result):
+        title, values = MEASURE_TITLES[choice], row_measure(plane, choice)
     else:
         return None
     return None if np.isnan(values).all() else (title, values)
@@ -157,7 +167,7 @@ def row_measure(plane: Plane, measure: str) -> Floats:
 def _add_groups(encoding: Encoding, column: Column, rows: Integers, plane: Plane, coloured: bool, shaped: bool) -> None:
     levels = [*column.levels, ""]
     codes = column.values[rows] % len(levels)
-    hidden = np.array([(column.name, level) in plane.style.hidden for level in levels])
+    hidden = np.array([(column.id, level) in plane.style.hidden for level in levels])
     if hidden.any():
         encoding.visible &= ~hidden[codes]
     keys = [
@@ -165,13 +175,13 @@ def _add_groups(encoding: Encoding, column: Column, rows: Integers, plane: Plane
             levels[code] or Message("(missing)"),
             encoding.palette[code] if coloured else MUTED,
             SHAPES[code % len(SHAPES)] if shaped else Shape.CIRCLE,
-            group=(column.name, levels[code]),
+            group=(column.id, levels[code]),
             hidden=bool(hidden[code]),
             code=int(code),
         )
         for code in np.flatnonzero(np.bincount(codes))
     ]
-    encoding.legends.append(Legend(column_title(plane.result, column.name), keys))
+    encoding.legends.append(Legend(column_title(plane.result, column), keys))
 
 
 def _add_sizes(encoding: Encoding, title: Text, values: Floats) -> None:

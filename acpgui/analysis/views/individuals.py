@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from acpgui.analysis.result import Result
+from acpgui.analysis.views.anchors import centre_ids
 from acpgui.analysis.views.encoding import SHAPES, Encoding, encode, row_measure
 from acpgui.analysis.views.plane import ORIGIN, Plane
 from acpgui.base.messages import Message, Text, listing, names
@@ -173,27 +174,32 @@ def _outlines(plane: Plane, encoding: Encoding, x: Floats, y: Floats) -> tuple[l
     return curves, captions
 
 
-def _centres(plane: Plane, encoding: Encoding, x: Floats, y: Floats) -> Iterator[Points]:
-    """The centres of the coloured groups, then those of the other supplementary categories if they are few."""
-    result, grouping = plane.result, encoding.grouping
+def columns_with_centres(result: Result, grouping: Column | None) -> list[Column]:
+    """The one that colours the groups, then the other supplementary categories if their levels are few."""
     others = [result.dataset.columns[position] for position in result.sample.supplementary_categories]
     others = [column for column in others if column is not grouping]
     if sum(len(column.levels) for column in others) > _MOST_OTHER_CENTRES:
         others = []
-    columns: list[Column] = [grouping, *others] if grouping and len(grouping.levels) <= _MOST_CENTRES else others
-    for rank, column in enumerate(columns):
+    return [grouping, *others] if grouping and len(grouping.levels) <= _MOST_CENTRES else others
+
+
+def _centres(plane: Plane, encoding: Encoding, x: Floats, y: Floats) -> Iterator[Points]:
+    result, grouping = plane.result, encoding.grouping
+    columns = columns_with_centres(result, grouping)
+    others = [column for column in columns if column is not grouping]
+    for column in columns:
         codes, sizes, centres = group_means(column.values[result.sample.active_rows], (x, y), result.sample.weights)
-        shown = np.array([(column.name, level) not in plane.style.hidden for level in column.levels[codes]], dtype=bool)
+        shown = np.array([(column.id, level) not in plane.style.hidden for level in column.levels[codes]], dtype=bool)
         codes, sizes, centres = codes[shown], sizes[shown], centres[shown]
         coloured = column is grouping
-        shaped = coloured and plane.style.marker_shape in (None, column.name)
+        shaped = coloured and plane.style.marker_shape in (None, column.id)
         texts = [
             level if coloured or (len(others) == 1 and len(level) > 3) else f"{column.name}={level}"
             for level in column.levels[codes]
         ]
         yield Points(
             Subject.CENTRE,
-            rank * 1000 + codes,
+            centre_ids(result, column, codes),
             centres[:, 0],
             centres[:, 1],
             encoding.palette if coloured else (INK,),

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, quoted
 from acpgui.base.text import natural_key, plain_number
+from acpgui.data.cells.decimals import settle_decimals
 from acpgui.data.cells.sorting import Cells, distinct, sort_cells
 from acpgui.data.cells.spelling import DATE, GAPS_AMONG_WORDS
 from acpgui.data.column import Column, Objects
+from acpgui.data.ids import FROM_SOURCE
+from acpgui.data.source import Reading
 from acpgui.data.vocabulary import Kind
 from acpgui.stats.arrays import Integers
 
@@ -44,14 +48,13 @@ def typed_column(name: str, cells: Cells, kinds: Mapping[str, Kind], source_numb
 
 def build_column(name: str, cells: Cells, kind: Kind | None, source_number: int = 0) -> Column:
     """With no `kind`, the cells are known not to be numbers, and decide between the other kinds."""
+    column_id = FROM_SOURCE + name
     if kind is Kind.NUMERIC:
-        if cells.complete:
-            return Column.complete(name, cells.numbers, source_number)
         if cells.codes is None:
-            return Column(name, kind, cells.numbers, source_number=source_number)
+            return Column(column_id, name, kind, cells.numbers, source_number=source_number)
         rows = np.flatnonzero(cells.words())
         unread = dict(zip(rows.tolist(), cells.texts[cells.codes[rows]], strict=True))
-        return Column(name, kind, cells.numbers, unread=unread, source_number=source_number)
+        return Column(column_id, name, kind, cells.numbers, unread=unread, source_number=source_number)
     codes, levels = _levels(cells, as_categories=kind is Kind.CATEGORICAL)
     if kind is Kind.CATEGORICAL and len(levels) > MOST_LEVELS:
         raise InputError(
@@ -62,10 +65,25 @@ def build_column(name: str, cells: Cells, kind: Kind | None, source_number: int 
                 limit=MOST_LEVELS,
             )
         )
-    return Column(name, kind or _kind_of_words(codes, levels), codes, levels, source_number=source_number)
+    return Column(column_id, name, kind or _kind_of_words(codes, levels), codes, levels, source_number=source_number)
 
 
-def cells_of(column: Column) -> Cells:
+def as_kind(column: Column, kind: Kind) -> Column:
+    """The same cells, read as another kind. Among numbers, a word counts as missing and is remembered."""
+    if column.kind is kind:
+        return column
+    if column.value_labels and (column.kind, kind) == (Kind.NUMERIC, Kind.CATEGORICAL):
+        return column.as_categories()
+    if column.value_labels and kind is Kind.NUMERIC:
+        codes = {text: plain_number(value) for value, text in column.code_titles.items()}
+        column = replace(column, levels=np.array([codes.get(level, level) for level in column.levels], dtype=object))
+    cells = _cells_of(replace(column, values=column.numbers) if column.kind is Kind.NUMERIC else column)
+    settle_decimals([(column.name, cells)], None, Reading())
+    rebuilt = build_column(column.name, cells, kind, column.source_number)
+    return replace(rebuilt, id=column.id, value_labels=column.value_labels)
+
+
+def _cells_of(column: Column) -> Cells:
     """A column's cells again, to be read as another kind."""
     if column.kind is not Kind.NUMERIC:
         return sort_cells([np.append(column.levels, "")[column.values]])

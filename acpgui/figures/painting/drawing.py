@@ -7,7 +7,7 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from acpgui.base.messages import tr
-from acpgui.figures.figure import INK, MUTED, Arrows, Bars, Curve, Figure, Guide, Paths, Points, Tiles
+from acpgui.figures.figure import INK, MUTED, Arrows, Bars, Curve, Figure, Guide, Paths, Pins, Points, Tiles
 from acpgui.figures.painting import legends, marks
 from acpgui.figures.painting.clouds import CloudPainter
 from acpgui.figures.painting.frames import Frame, draw_axes, draw_grid, fit_frame, home_view
@@ -15,7 +15,6 @@ from acpgui.figures.painting.labels import Labelling, draw_labels, label_plot
 from acpgui.figures.painting.paths import draw_paths
 from acpgui.figures.painting.pens import PLAIN, SMALL, TITLE, Theme
 from acpgui.figures.painting.viewport import View
-from acpgui.figures.style import Pins
 from acpgui.stats.arrays import Mask
 
 _PADDING = 6.0

@@ -7,11 +7,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from acpgui.figures.figure import INK, Arrows, Curve, Guide, Naming, Plot, Points, Subject
+from acpgui.figures.figure import INK, Arrows, Curve, Guide, LabelKey, Naming, Pins, Plot, Points, Subject
 from acpgui.figures.painting.pens import BOLD, ITALIC, PLAIN, Face, Theme, pen
 from acpgui.figures.painting.placement import Obstacles, Wishes, leader, place
 from acpgui.figures.painting.viewport import Viewport
-from acpgui.figures.style import LabelKey, Pins
 from acpgui.stats.arrays import Floats, Integers, Mask
 
 _SMALL_TEXT = 10  # used when not all the labels fit

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 
 from acpgui.base.messages import Message, Plural
 from acpgui.base.progress import Tick
-from acpgui.gui.session.document import Document
+from acpgui.gui.session.session import Session
 from acpgui.writing.records import Cell, DataRecords
 from acpgui.writing.text_tables import html_table, tab_separated
 
@@ -20,9 +20,9 @@ def system_decimal_mark() -> str:
     return "," if QLocale.system().decimalPoint() == "," else "."
 
 
-def copy_lines(document: Document, lines: Callable[[], Iterable[list[Cell]]], rows: int, columns: int) -> None:
+def copy_lines(session: Session, lines: Callable[[], Iterable[list[Cell]]], rows: int, columns: int) -> None:
     if rows * columns > MOST_CELLS:
-        document.problem.emit(
+        session.problem.emit(
             Message("The clipboard takes at most {limit:,} cells. Export the table instead.", limit=MOST_CELLS)
         )
         return
@@ -30,9 +30,8 @@ def copy_lines(document: Document, lines: Callable[[], Iterable[list[Cell]]], ro
 
     def encode(_tick: Tick) -> tuple[str, str]:
         table = list(lines())
-        return tab_separated(table, decimal), html_table(
-            table, decimal
-        ) if rows * columns <= _MOST_CELLS_AS_HTML else ""
+        html = html_table(table, decimal) if rows * columns <= _MOST_CELLS_AS_HTML else ""
+        return tab_separated(table, decimal), html
 
     def publish(forms: tuple[str, str]) -> None:
         content = QMimeData()
@@ -40,11 +39,14 @@ def copy_lines(document: Document, lines: Callable[[], Iterable[list[Cell]]], ro
         if forms[1]:
             content.setHtml(forms[1])
         QGuiApplication.clipboard().setMimeData(content)
-        document.informed.emit(Plural("{count:,} row copied.", "{count:,} rows copied.", rows))
+        session.informed.emit(Plural("{count:,} row copied.", "{count:,} rows copied.", rows))
 
-    document.jobs.start("copy", Message("Copying…"), encode, publish)
+    session.jobs.start("copy", Message("Copying…"), encode, publish)
 
 
-def copy_data_rows(document: Document) -> None:
-    records = DataRecords(document.project.dataset.columns, np.flatnonzero(document.selection))
-    copy_lines(document, lambda: [[*records.header], *records], len(records), len(records.columns))
+def copy_data_rows(session: Session) -> None:
+    def copy() -> None:
+        records = DataRecords(session.project.dataset.columns, np.flatnonzero(session.selection.rows))
+        copy_lines(session, lambda: [[*records.header], *records], len(records), len(records.columns))
+
+    session.settle(copy)

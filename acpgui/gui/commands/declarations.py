@@ -7,7 +7,7 @@ from enum import Enum, auto
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from acpgui.gui.session.document import Document
+from acpgui.gui.session.session import Session
 from acpgui.gui.widgets.look import icon
 
 
@@ -15,9 +15,6 @@ class Needs(Enum):
     NOTHING = auto()
     DATA = auto()
     RESULT = auto()
-
-    def met(self, document: Document) -> bool:
-        return self is Needs.NOTHING or (document.is_open if self is Needs.DATA else document.is_current)
 
 
 @dataclass(frozen=True)
@@ -45,26 +42,40 @@ _ALSO: dict[object, str] = {
     QKeySequence.StandardKey.HelpContents: "F1",
     QKeySequence.StandardKey.SaveAs: "Ctrl+Shift+S",
 }
-Entry = Command | Submenu | None  # None is a separator
+MenuItem = Command | Submenu | None  # None is a separator
 
 
 class Commands:
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self.actions: dict[str, QAction] = {}
-        self._needs: list[tuple[QAction, Needs]] = []
+        self._entries: list[tuple[QAction, Command | Submenu]] = []
 
-    def fill(self, menu: QMenu, entries: Sequence[Entry]) -> None:
+    def fill(self, menu: QMenu, entries: Sequence[MenuItem]) -> None:
         for entry in entries:
             if entry is None:
                 menu.addSeparator()
             else:
                 action = self._submenu(menu, entry) if isinstance(entry, Submenu) else self._action(menu, entry)
-                self._needs.append((action, entry.needs))
+                self._entries.append((action, entry))
 
     def refresh(self) -> None:
-        for action, needs in self._needs:
-            action.setEnabled(needs.met(self._document))
+        for action, entry in self._entries:
+            action.setEnabled(self._is_available(entry))
+
+    def _is_available(self, entry: Command | Submenu) -> bool:
+        session = self._session
+        if entry.needs is not Needs.RESULT:
+            return entry.needs is Needs.NOTHING or session.is_open
+        if isinstance(entry, Submenu):  # it lists what the result holds
+            return session.fitting.is_current
+        return session.is_open and session.fitting.failure is None  # a command can wait for the fit
+
+    def _run(self, command: Command) -> None:
+        if command.needs is Needs.NOTHING:
+            command.run()
+        else:
+            self._session.settle(command.run, with_result=command.needs is Needs.RESULT)
 
     def _action(self, menu: QMenu, command: Command) -> QAction:
         action = self.actions[command.key] = menu.addAction(command.title)
@@ -75,7 +86,7 @@ class Commands:
         action.setShortcuts(shortcuts)
         if command.icon:
             action.setIcon(icon(command.icon))
-        action.triggered.connect(lambda: command.run())
+        action.triggered.connect(lambda: self._run(command))
         return action
 
     def _submenu(self, menu: QMenu, entry: Submenu) -> QAction:

@@ -21,18 +21,18 @@ from acpgui.writing import exports
 class FigureExports:
     def __init__(self, saving: Saving, views: Callable[[], Mapping[str, View]]) -> None:
         """`views` gives the part of each figure that the user has zoomed in on."""
-        self._saving, self.document, self._views = saving, saving.document, views
+        self._saving, self.session, self._views = saving, saving.session, views
         self.page, self.file_format = preferences.page(), preferences.choice("figure format", FORMATS) or "png"
 
     def sheet_maker(self, key: str) -> Callable[[], Sheet]:
         """Builds the figure as things stand now, from any thread."""
-        result, style, selection = self.document.result, self.document.project.style, self.document.selection
+        result, style, selection = self.session.result, self.session.project.style, self.session.selection.rows
         page, view = self.page, self._views().get(key)
         assert result is not None
         return lambda: exports.figure_sheet(build_figure(key, result, style), style, page, selection, view)
 
     def save(self, parent: QWidget, key: str, started: Callable[[], object]) -> None:
-        result, make_sheet, file_format = self.document.result, self.sheet_maker(key), self.file_format
+        result, make_sheet, file_format = self.session.result, self.sheet_maker(key), self.file_format
         assert result is not None
 
         def chosen(path: Path) -> None:
@@ -50,7 +50,7 @@ class FigureExports:
         )
 
     def save_all(self, parent: QWidget, started: Callable[[], object]) -> None:
-        result, style, selection = self.document.result, self.document.project.style, self.document.selection
+        result, style, selection = self.session.result, self.session.project.style, self.session.selection.rows
         page, file_format, views = self.page, self.file_format, self._views()
         assert result is not None
 
@@ -81,9 +81,9 @@ class FigureExports:
 
         def publish(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
-            self.document.informed.emit(Message("The figure was copied."))
+            self.session.informed.emit(Message("The figure was copied."))
 
-        self.document.jobs.start(
+        self.session.jobs.start(
             "copy", Message("Copying…"), in_export_language(lambda _tick: make_sheet().image()), publish
         )
 
@@ -103,10 +103,10 @@ class FigureExports:
                 sheet.paint(painter, printer.resolution() * shrink)
 
         def printed(_nothing: None) -> None:
-            self.document.informed.emit(Message("The figure was sent to the printer."))
+            self.session.informed.emit(Message("The figure was sent to the printer."))
 
         dialog = QPrintDialog(printer, parent)
         dialog.accepted.connect(
-            lambda: self.document.jobs.start(printer, Message("Printing…"), in_export_language(work), printed)
+            lambda: self.session.jobs.start(printer, Message("Printing…"), in_export_language(work), printed)
         )
         dialog.exec()

@@ -15,8 +15,9 @@ from acpgui.base.progress import Tick
 from acpgui.gui import preferences
 from acpgui.gui.commands.clipboard import system_decimal_mark
 from acpgui.gui.dialogs.prompts import ask_destination
-from acpgui.gui.session.document import Document
+from acpgui.gui.session.session import Session
 from acpgui.writing import exports
+from acpgui.writing.atomic import require_not_among
 from acpgui.writing.blocks import REPORT_FORMATS
 from acpgui.writing.records import DataRecords, Records
 from acpgui.writing.text_tables import write_csv
@@ -35,22 +36,22 @@ def in_export_language(work: Callable[[Tick], _Value]) -> Callable[[Tick], _Valu
 
 
 class Saving:
-    def __init__(self, window: QWidget, document: Document) -> None:
-        self._window, self.document = window, document
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self.session = window, session
         self._folder: Path | None = None
 
     @property
     def is_busy(self) -> bool:
-        return any(isinstance(lane, Path) for lane in self.document.jobs.running)
+        return any(isinstance(lane, Path) for lane in self.session.jobs.running)
 
     def proposal(self, ending: str) -> Path:
         """A name made from the source's, in the folder last written to or else the source's own."""
-        source = self.document.project.dataset.source
+        source = self.session.project.dataset.source
         beside = (
             source.origin.parent if isinstance(source.origin, Path) and RESOURCES not in source.origin.parents else None
         )
-        if beside is None or not beside.is_dir() or self.document.path:
-            beside = self.document.path.parent if self.document.path else None
+        if beside is None or not beside.is_dir() or self.session.filing.path:
+            beside = self.session.filing.path.parent if self.session.filing.path else None
         return (self._folder or beside or preferences.usual_folder()) / f"{Path(source.name).stem}-{ending}"
 
     def write(
@@ -64,16 +65,21 @@ class Saving:
         self._folder = path if path.is_dir() else path.parent
 
         def finished(_nothing: object) -> None:
-            self.document.informed.emit(Message("Saved: {path}", path=path))
+            self.session.informed.emit(Message("Saved: {path}", path=path))
             done()
 
-        cancelled = partial(self.document.informed.emit, Message("Cancelled. Nothing was written."))
-        self.document.jobs.start(
-            path, title or Message("Exporting…"), in_export_language(work), finished, cancelled=cancelled
-        )
+        cancelled = partial(self.session.informed.emit, Message("Cancelled. Nothing was written."))
+        sources = self.session.project.files
+
+        def guarded(tick: Tick) -> None:
+            require_not_among(path, sources)  # those of the other tables too
+            work(tick)
+
+        title = title or Message("Exporting…")
+        self.session.jobs.start(path, title, in_export_language(guarded), finished, cancelled=cancelled, commits=True)
 
     def workbook(self) -> None:
-        result, style, selection = self.document.result, self.document.project.style, self.document.selection
+        result, style, selection = self.session.result, self.session.project.style, self.session.selection.rows
         assert result is not None
 
         def chosen(path: Path) -> None:
@@ -82,7 +88,7 @@ class Saving:
         ask_destination(self._window, tr("Export the workbook"), self.proposal(f"{result.method}.xlsx"), chosen)
 
     def report(self) -> None:
-        result, style, selection = self.document.result, self.document.project.style, self.document.selection
+        result, style, selection = self.session.result, self.session.project.style, self.session.selection.rows
         assert result is not None
 
         def chosen(path: Path) -> None:
@@ -93,7 +99,7 @@ class Saving:
         )
 
     def scored_data(self) -> None:
-        result = self.document.named_result
+        result = self.session.fitting.named_result
         assert result is not None
 
         def work(path: Path, tick: Tick) -> None:
@@ -110,17 +116,19 @@ class Saving:
             (".xlsx", ".csv"),
         )
 
-    def table(self, key: str, table: Table) -> None:
-        result = self.document.result
+    def table(self, key: str, table: Table | None = None) -> None:
+        """By default, the result's own table of that name."""
+        result = self.session.fitting.named_result
         assert result is not None
-        self._csv(tr("Export the table"), key, Records(result, table))
+        if (table := table or result.outputs.get(key)) is not None:
+            self._csv(tr("Export the table"), key, Records(result, table))
 
     def data(self) -> None:
-        dataset = self.document.project.dataset
+        dataset = self.session.project.dataset
         self._csv(tr("Export the data"), "data", DataRecords(dataset.columns, np.arange(len(dataset))))
 
     def _csv(self, title: str, name: str, records: Records | DataRecords) -> None:
-        source = self.document.project.dataset.source
+        source = self.session.project.dataset.source
 
         def chosen(path: Path) -> None:
             self.write(path, partial(write_csv, path, records, source, system_decimal_mark()))

@@ -14,7 +14,7 @@ from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, tr
 from acpgui.base.progress import Tick
 from acpgui.data.dataset import Dataset
-from acpgui.data.source import ENCODINGS, READING_OPTIONS, Reading, column_letters
+from acpgui.data.source import ENCODINGS, READING_OPTIONS, Origin, Reading, column_letters
 from acpgui.data.vocabulary import KIND_TITLES, Kind
 from acpgui.figures import palettes
 from acpgui.figures.figure import MUTED
@@ -145,6 +145,14 @@ class ReadingDialog(PreviewDialog):
         corner = header.rect().bottomLeft()
         corner.setX(header.sectionViewportPosition(section))
         menu.popup(header.mapToGlobal(corner))
+
+
+def ask_reading(
+    parent: QWidget, jobs: Jobs, origin: Origin, reading: Reading, title: str, chosen: Callable[[Reading], object]
+) -> None:
+    dialog = ReadingDialog(parent, jobs, origin, reading, title)
+    dialog.chosen.connect(chosen)
+    dialog.open()
 
 
 def _preview_table(name: str) -> QTableView:

@@ -37,9 +37,9 @@ class PagePreview(PictureView):
 class FigureExportDialog(PreviewDialog):
     def __init__(self, parent: QWidget, exports: FigureExports, key: str) -> None:
         super().__init__(parent, tr("Export figures"))
-        self._exports, self._document = exports, exports.document
-        assert self._document.result is not None
-        keys = available_figures(self._document.result)
+        self._exports, self._session = exports, exports.session
+        assert self._session.result is not None
+        keys = available_figures(self._session.result)
         self.figure, self.preset, self.format = (
             combo_box(name, 22) for name in (tr("Figure"), tr("Size"), tr("Format"))
         )
@@ -106,8 +106,8 @@ class FigureExportDialog(PreviewDialog):
         self.page_form.changed.connect(self._change_page)
         self.page_form.refused.connect(self._say)
         self.preview.resized.connect(self._refresh)
-        self._document.informed.connect(self._say)
-        self._document.problem.connect(self._say)
+        self._session.informed.connect(self._say)
+        self._session.problem.connect(self._say)
         self.finished.connect(self._finish)
 
     @property
@@ -119,7 +119,7 @@ class FigureExportDialog(PreviewDialog):
 
     def _finish(self) -> None:
         self._keep_wording()
-        self._document.jobs.drop("page")
+        self._session.jobs.drop("page")
         preferences.remember_page(self._exports.page)
         preferences.remember("figure format", self._exports.file_format)
 
@@ -155,8 +155,8 @@ class FigureExportDialog(PreviewDialog):
 
     def _keep_wording(self) -> None:
         if self._pending:
-            wording, self._pending = {**self._document.project.style.wording, **self._pending}, {}
-            self._document.restyle(Message("Reword a figure"), wording=wording)
+            wording, self._pending = {**self._session.project.style.wording, **self._pending}, {}
+            self._session.editor.restyle(Message("Reword a figure"), wording=wording)
             self._refresh()
 
     def _refresh(self) -> None:
@@ -172,7 +172,7 @@ class FigureExportDialog(PreviewDialog):
         self.remark.setText(tr("{width:,} × {height:,} pixels", width=width, height=height) if is_picture else "")
         room = self.preview.room * self.devicePixelRatioF()
         dpi = max(10, MM_PER_INCH * min(room.width() / page.width, room.height() / page.height))
-        self._document.jobs.start(
+        self._session.jobs.start(
             "page", None, in_export_language(partial(_render, self._exports.sheet_maker(self.key), dpi)), self._show
         )
 

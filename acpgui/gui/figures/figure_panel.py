@@ -1,6 +1,5 @@
 """A panel that shows one of the figures, and turns what is done on it into edits and selections."""
 
-from dataclasses import replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -10,23 +9,22 @@ from PySide6.QtWidgets import QButtonGroup, QToolTip
 
 from acpgui.analysis.options import MOST_CLUSTERS
 from acpgui.analysis.result import Result
-from acpgui.analysis.views.catalogue import FIGURES, available_figures
+from acpgui.analysis.views.anchors import anchor_of
+from acpgui.analysis.views.catalogue import available_figures
 from acpgui.analysis.views.details import details
 from acpgui.analysis.views.encoding import chosen_colour
 from acpgui.base.messages import Message, Plural, tr
 from acpgui.data.vocabulary import RowRole
-from acpgui.figures.figure import Bars, Figure, Points, Subject
+from acpgui.figures.figure import Bars, Figure, LabelKey, Points, Subject
 from acpgui.figures.painting.drawing import Drawing
 from acpgui.figures.painting.picking import Target
 from acpgui.figures.painting.viewport import View
-from acpgui.figures.style import LabelKey
 from acpgui.gui.commands import menus
 from acpgui.gui.figures.figure_view import FigureView, Tool
-from acpgui.gui.session.document import Document
+from acpgui.gui.session.session import Session
 from acpgui.gui.widgets.look import add_entry, combo_box, fill_combo_box, popup_menu, text_button, tip, tool_button
 from acpgui.gui.widgets.panel import Panel
 from acpgui.project import edits
-from acpgui.project.project import Project
 from acpgui.stats.arrays import Integers
 
 
@@ -34,17 +32,17 @@ class FigurePanel(Panel):
     exportWanted = Signal(str)
     copyWanted = Signal(str)
 
-    def __init__(self, document: Document, slot: int) -> None:
+    def __init__(self, session: Session, slot: int) -> None:
         super().__init__()
-        self._document, self._slot = document, slot
+        self._session, self._slot = session, slot
         # The zoom of each figure and plane, for as long as its result lasts.
         self._zooms = WeakKeyDictionary[Result, dict[object, View | None]]()
         self._framing: tuple[dict[object, View | None], object] = {}, None
-        self.view = FigureView(document.jobs)
+        self.view = FigureView(session.jobs)
         self.chooser = combo_box(tr("Figure"))
         self.chooser.setMinimumWidth(8 * self.fontMetrics().height())  # it may shrink with a narrow panel
         self.chooser.setToolTip(tip(tr("The figure that this panel shows.")))
-        self.chooser.activated.connect(lambda: document.show_figure(slot, self.chooser.currentData()))
+        self.chooser.activated.connect(lambda: session.figures.show(slot, self.chooser.currentData()))
         self.tools = {
             tool: tool_button(name, title, partial(setattr, self.view, "tool", tool))
             for tool, name, title in (
@@ -71,18 +69,18 @@ class FigurePanel(Panel):
         self.view.groupClicked.connect(self._toggle_group)
         self.view.labelMoved.connect(self._pin_label)
         self.view.menuWanted.connect(self._show_menu)
-        document.figuresChanged.connect(self._follow_figures)
+        session.figures.changed.connect(self._follow_figures)
         self.view.cutChosen.connect(self._cut_tree)
-        document.resultChanged.connect(self._follow_result)
-        document.selectionChanged.connect(self._follow_selection)
+        session.fitting.changed.connect(self._follow_result)
+        session.selection.changed.connect(self._follow_selection)
 
     @property
     def key(self) -> str:
-        return self._document.shown_figures[self._slot]
+        return self._session.figures.shown[self._slot]
 
     @property
     def figure(self) -> Figure | None:
-        return self._document.figures.get(self.key)
+        return self._session.figures.drawn.get(self.key)
 
     def _shows_rows(self, *kinds: type[Points | Bars]) -> bool:
         marks = self.figure.plots[0].marks if self.figure else ()
@@ -96,16 +94,15 @@ class FigurePanel(Panel):
     def _cut_tree(self, height: float) -> None:
         if self.figure is not None and self.figure.cut_heights is not None:
             count = 1 + int(np.count_nonzero(self.figure.cut_heights > height))
-            menus.set_option(self._document, "clusters", min(count, MOST_CLUSTERS) if count > 1 else 0)
+            menus.set_option(self._session, "clusters", min(count, MOST_CLUSTERS) if count > 1 else 0)
 
     def _exclude_flagged(self) -> None:
         if self.figure is not None and self.figure.flagged is not None:
-            change = partial(edits.set_row_role, rows=self.figure.flagged, role=RowRole.EXCLUDED)
-            self._document.edit(Message("Exclude the outliers"), change)
-            self._document.select(np.zeros_like(self._document.selection))
+            rows = self._session.project.dataset.row_ids[self.figure.flagged]
+            menus.set_row_role(self._session, rows, RowRole.EXCLUDED, Message("Exclude the outliers"))
 
     def _follow_result(self) -> None:
-        self.export_button.setEnabled(self._document.is_current and self.figure is not None)
+        self.export_button.setEnabled(self._session.fitting.is_current and self.figure is not None)
         if self.figure is None:
             self._refresh()
 
@@ -114,13 +111,12 @@ class FigurePanel(Panel):
             self._refresh()
 
     def _refresh(self) -> None:
-        document, figure = self._document, self.figure
-        keys = available_figures(document.result) if document.result else {}
-        fill_combo_box(
-            self.chooser,
-            [(key, keys.get(key, kinds[-1]).title) for key, kinds in FIGURES.items() if key in keys or key == self.key],
-            self.key,
-        )
+        session, figure = self._session, self.figure
+        keys = available_figures(session.result) if session.result else {}
+        titles = {key: str(kind.title) for key, kind in keys.items()}
+        if self.key not in titles:  # while there is no result, the panel keeps its name
+            titles = {self.key: self.chooser.currentText() if self.chooser.currentData() == self.key else tr("Figure")}
+        fill_combo_box(self.chooser, titles.items(), self.key)
         self.view.setAccessibleName(self.chooser.currentText())
         for button in self.tools.values():
             button.setVisible(self._shows_rows(Points))
@@ -131,87 +127,83 @@ class FigurePanel(Panel):
         )
         self.exclude_button.setVisible(flagged > 0)
         self._home.setVisible(figure is not None and figure.zoomable)
-        self.export_button.setEnabled(document.is_current and figure is not None)
+        self.export_button.setEnabled(session.fitting.is_current and figure is not None)
         zooms, framing = self._framing
         zooms[framing] = self.view.view
-        if figure is None or document.result is None:
+        if figure is None or session.result is None:
             self._framing = {}, None
-            self.view.show_drawing(None, message=tr("No result.") if document.failure else tr("Computing…"))
+            self.view.show_drawing(None, message=tr("No result.") if session.fitting.failure else tr("Computing…"))
             return
-        zooms, framing = self._framing = self._zooms.setdefault(document.result, {}), (self.key, figure.plane)
-        pins = document.project.style.pins(figure.key, figure.plane)
-        self.view.show_drawing(Drawing(figure, document.selection, pins, titled=False), zooms.get(framing))
+        zooms, framing = self._framing = self._zooms.setdefault(session.result, {}), (self.key, figure.plane)
+        self.view.show_drawing(Drawing(figure, session.selection.rows, figure.pins, titled=False), zooms.get(framing))
 
     def _clicked(self, target: Target | None, modifiers: Qt.KeyboardModifier) -> None:
-        document = self._document
+        session = self._session
         if target is None:
-            if self._shows_rows(Points, Bars) and not modifiers and document.selection.any():
+            if self._shows_rows(Points, Bars) and not modifiers and session.selection.rows.any():
                 self._select(np.empty(0, dtype=int), modifiers)
             return
         subject, position = target
         if subject is Subject.ROW:
             self._select(np.array([position]), modifiers)
-        elif subject is Subject.CATEGORY and document.result is not None:
-            self._select(document.result.levels[position].rows(), modifiers)
-        elif subject is Subject.AXIS and document.is_current:
-            menus.set_option(document, "axes", position + 1)
-        elif subject is Subject.VARIABLE and document.result is not None:
-            name = document.project.dataset.columns[position].name
-            again = chosen_colour(document.result, document.project.style) == name
-            document.restyle(Message("Colour"), colour=None if again else name)
-            document.columnWanted.emit(position)
+        elif subject is Subject.CATEGORY and (result := session.figures.source_of(self.key)) is not None:
+            self._select(result.levels[position].rows(), modifiers)
+        elif subject is Subject.AXIS and session.fitting.is_current:
+            menus.set_option(session, "axes", position + 1)
+        elif subject is Subject.VARIABLE and session.result is not None:
+            column = session.result.dataset.columns[position].id
+            again = chosen_colour(session.result, session.project.style) == column
+            session.editor.restyle(Message("Colour"), colour=None if again else column)
+            session.columnWanted.emit(position)
 
     def _select(self, rows: Integers, modifiers: Qt.KeyboardModifier) -> None:
-        picked = np.zeros_like(self._document.selection)
+        picked = np.zeros_like(self._session.selection.rows)
         picked[rows] = True
         if modifiers & Qt.KeyboardModifier.ControlModifier:
-            picked ^= self._document.selection
+            picked ^= self._session.selection.rows
         elif modifiers & Qt.KeyboardModifier.ShiftModifier:
-            picked |= self._document.selection
-        self._document.select(picked, self)
+            picked |= self._session.selection.rows
+        self._session.selection.select(picked, self)
 
     def _hovered(self, target: Target | None, where: QPoint) -> None:
-        result = self._document.named_result
-        lines = details(result, self._document.project.style, *target) if target and result else []
+        result = self._session.fitting.named_result
+        lines = details(result, self._session.project.style, *target) if target and result else []
         QToolTip.showText(
             where, tip(*lines).replace("<qt>", "<qt style='white-space:pre'>") if lines else "", self.view
         )
 
     def _toggle_group(self, group: tuple[str, str]) -> None:
-        self._document.restyle(Message("Hide or show a group"), hidden=self._document.project.style.hidden ^ {group})
+        self._session.editor.restyle(
+            Message("Hide or show a group"), hidden=self._session.project.style.hidden ^ {group}
+        )
 
     def _pin_label(self, label: LabelKey, offset: tuple[float, float]) -> None:
-        if (figure := self.figure) is not None:
-            self._document.edit(Message("Move a label"), partial(_pinned, figure, {label: offset}))
+        figure, result = self.figure, self._session.figures.source_of(self.key)
+        if figure is not None and result is not None:
+            change = partial(edits.move_label, figure=figure, anchor=anchor_of(result, label), offset=offset)
+            self._session.editor.edit(Message("Move a label"), change)
 
     def _show_menu(self, target: Target | None, where: QPoint) -> None:
-        document, figure, menu = self._document, self.figure, popup_menu(self)
+        session, figure, menu = self._session, self.figure, popup_menu(self)
         if figure is None:
             return
-        if target is not None and target[0] is Subject.ROW and not document.selection[target[1]]:
+        if target is not None and target[0] is Subject.ROW and not session.selection.rows[target[1]]:
             self._select(np.array([target[1]]), Qt.KeyboardModifier.NoModifier)
         if target is not None and target[0] is Subject.VARIABLE:
-            menus.add_column_entries(menu, document, [target[1]])
-        elif self._shows_rows(Points, Bars) and document.selection.any():
-            menus.add_row_entries(menu, document)
+            menus.add_column_entries(menu, session, [target[1]])
+        elif self._shows_rows(Points, Bars) and session.selection.rows.any():
+            menus.add_row_entries(menu, session)
         menu.addSeparator()
-        if figure.plane[0] != figure.plane[1] or (document.result and document.result.has_factors):
-            menus.add_axis_entries(menu, document)
-        if document.project.style.pins(figure.key, figure.plane):
+        if figure.plane[0] != figure.plane[1] or (session.result and session.result.has_factors):
+            menus.add_axis_entries(menu, session)
+        if figure.pins:
             add_entry(
                 menu,
                 tr("Put the labels back"),
-                lambda: document.edit(Message("Move a label"), partial(_pinned, figure, None)),
+                lambda: session.editor.edit(Message("Move a label"), partial(edits.put_labels_back, figure=figure)),
             )
         menu.addSeparator()
-        if document.is_current:
+        if session.fitting.is_current:
             add_entry(menu, tr("Copy figure"), lambda: self.copyWanted.emit(self.key))
             add_entry(menu, tr("Export figure…"), lambda: self.exportWanted.emit(self.key))
         menu.popup(where)
-
-
-def _pinned(figure: Figure, pins: dict[LabelKey, tuple[float, float]] | None, project: Project) -> Project:
-    """Adds to the figure's moved labels, or with None forgets them."""
-    style = project.style
-    merged = {} if pins is None else {**style.pins(figure.key, figure.plane), **pins}
-    return replace(project, style=replace(style, moves={**style.moves, (figure.key, figure.plane): merged}))

@@ -24,7 +24,7 @@ from acpgui.figures.painting.drawing import Drawing, Layout
 from acpgui.figures.painting.labels import PADDING, Label
 from acpgui.figures.painting.pens import pen
 from acpgui.figures.painting.viewport import View
-from acpgui.gui.session.document import DRAWING
+from acpgui.gui.session.figures import DRAWING
 from acpgui.gui.session.jobs import Jobs, window_first
 from acpgui.gui.widgets.look import theme
 

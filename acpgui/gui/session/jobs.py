@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -25,7 +25,7 @@ class Job:
     done: Callable[[Any], object]
     failed: Callable[[Message], object]
     cancelled: Callable[[], object] | None
-    progress: Progress = field(default_factory=Progress)
+    progress: Progress
     finish: Callable[[], object] | None = None  # ends it early, keeping what it has found
 
 
@@ -68,13 +68,17 @@ class Jobs(QObject):
         done: Callable[[_Value], object],
         failed: Callable[[Message], object] | None = None,
         cancelled: Callable[[], object] | None = None,
+        commits: bool = False,
     ) -> None:
-        """`work` runs in a thread; the other callbacks run on the UI thread, `cancelled` when the user cancels."""
+        """`work` runs in a thread; the other callbacks run on the UI thread, `cancelled` when the user cancels.
+
+        For `commits`, see `Progress`.
+        """
         if self._closed:
             return
         if (former := self.running.get(lane)) is not None:
             former.progress.cancelled = True
-        job = self.running[lane] = Job(title, done, failed or self.problem.emit, cancelled)
+        job = self.running[lane] = Job(title, done, failed or self.problem.emit, cancelled, Progress(commits))
         # The context carries the language of messages.
         thread = threading.Thread(target=contextvars.copy_context().run, args=(self._run, lane, job, work), daemon=True)
         self._threads = [*(each for each in self._threads if each.is_alive()), thread]
@@ -93,7 +97,7 @@ class Jobs(QObject):
 
     def cancel(self) -> None:
         for lane, job in list(self.running.items()):
-            if job.title is not None:
+            if job.title is not None and self.running.get(lane) is job and job.progress.cancel():
                 self.drop(lane)
                 if job.cancelled is not None:
                     job.cancelled()

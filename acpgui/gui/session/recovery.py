@@ -4,7 +4,7 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -12,12 +12,13 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from acpgui.base.messages import Message
 from acpgui.base.progress import Tick
 from acpgui.gui import preferences
-from acpgui.gui.session.document import Document
+from acpgui.gui.session.session import Session
 from acpgui.project import storage
+from acpgui.writing.abandoned import remove_abandoned_drafts
+from acpgui.writing.atomic import PROJECT_ENDING
 
 PAUSE_MS = 1500
 _DUTY = 10  # a large table is copied at most a tenth of the time
-_DAY = 24 * 3600
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,23 +43,21 @@ class Slot:
 def orphans() -> Iterator[Slot]:
     """The copies whose owners died, the latest first. Each is now held by this instance."""
     folder = preferences.data_folder() / "recovery"
+    remove_abandoned_drafts(folder)
     with suppress(OSError):
-        for draft in folder.glob(".*.part"):  # left by a kill in mid-copy
-            if draft.stat().st_mtime < time.time() - _DAY:
-                draft.unlink()
-        for path in sorted(folder.glob(f"*{storage.ENDING}"), key=lambda path: -path.stat().st_mtime):
+        for path in sorted(folder.glob(f"*{PROJECT_ENDING}"), key=lambda path: -path.stat().st_mtime):
             if (slot := Slot.taken(path)) is not None:
                 yield slot
 
 
 class Autosave(QObject):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self._document, self._warned = document, False
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._warned = session, False
         self.slot: Slot | None = None
         self._timer = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._timer.timeout.connect(self._copy)
-        for signal in (document.projectChanged, document.savedChanged, document.resultChanged):
+        for signal in (session.projectChanged, session.filing.changed, session.fitting.changed):
             signal.connect(self._follow)
 
     def adopt(self, slot: Slot | None) -> None:
@@ -70,7 +69,7 @@ class Autosave(QObject):
     def release(self) -> Slot | None:
         """Gives up the copy, without deleting it."""
         self._timer.stop()
-        self._document.jobs.drop(self)
+        self._session.jobs.drop(self)
         slot, self.slot = self.slot, None
         return slot
 
@@ -79,23 +78,23 @@ class Autosave(QObject):
             slot.discard()
 
     def _follow(self) -> None:
-        if not self._document.is_modified:
+        if not self._session.filing.is_modified:
             self.discard()
         elif not self._timer.isActive():
             self._timer.start()
 
     def _copy(self) -> None:
-        if self in self._document.jobs.running:
+        if self in self._session.jobs.running:
             self._timer.start()
             return
         folder = preferences.data_folder() / "recovery"
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
-        slot = self.slot = self.slot or Slot.taken(folder / f"{secrets.token_hex(8)}{storage.ENDING}")
+        slot = self.slot = self.slot or Slot.taken(folder / f"{secrets.token_hex(8)}{PROJECT_ENDING}")
         if slot is None:
             self._failed(Message("Cannot write in {folder}.", folder=folder))
             return
-        saved = replace(self._document.snapshot(), home=self._document.path)
+        saved = self._session.filing.automatic_copy()
 
         def work(tick: Tick) -> float:
             start = time.monotonic()
@@ -107,9 +106,9 @@ class Autosave(QObject):
         def done(seconds: float) -> None:
             self._timer.setInterval(max(PAUSE_MS, round(1000 * _DUTY * seconds)))
 
-        self._document.jobs.start(self, None, work, done, self._failed)
+        self._session.jobs.start(self, None, work, done, self._failed)
 
     def _failed(self, why: Message) -> None:
         if not self._warned:
             self._warned = True
-            self._document.problem.emit(Message("Your work is not being saved automatically. {cause}", cause=why))
+            self._session.problem.emit(Message("Your work is not being saved automatically. {cause}", cause=why))

@@ -51,8 +51,8 @@ def prepare_for_workers(application: QApplication) -> None:
     application.setProperty("garbage collector", GarbageCollector())
 
 
-class Session(QObject):
-    """Holds the current window, and passes it the documents that macOS hands to the application."""
+class WindowHolder(QObject):
+    """Holds the current window, and passes it the files that macOS hands to the application."""
 
     def __init__(self, application: QApplication) -> None:
         super().__init__(application)
@@ -78,7 +78,7 @@ def run_window(path: Path | None, example: Example | None, headless: Message, la
     apply_language(language or preferences.choice("language", LANGUAGES))
     if (name := preferences.choice("theme", THEMES)) is not None:
         apply_theme(name)
-    window = Session(application).window
+    window = WindowHolder(application).window
     window.projects.offer(list(orphans()))
     if path is not None:
         window.opening.open(path)

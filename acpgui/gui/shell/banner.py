@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
-from acpgui.analysis.advice import advice, better_method, reading_notices
+from acpgui.analysis.advice import advice, better_method, standing_notices
 from acpgui.base.messages import Message, Plural, Text, tr
 from acpgui.data.notices import Notice
 from acpgui.data.vocabulary import Role
 from acpgui.figures import palettes
-from acpgui.gui.session.document import Document
+from acpgui.gui.session.session import Session
 from acpgui.gui.widgets.look import plain_label, text_button, theme, tool_button
 
 _SHOWN_UNASKED = 2
@@ -51,9 +51,9 @@ class Banner(QScrollArea):
     changeWanted = Signal()
     remedyWanted = Signal(object)
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
-        self._document, self._expanded = document, False
+        self._session, self._expanded = session, False
         self._read: set[str] = set()  # the notices that the user has put away
         self._problem: tuple[Message, list[Button]] | None = None
         self._offer: list[tuple[Text, str, list[Button]]] = []
@@ -65,10 +65,12 @@ class Banner(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.hide()
-        document.problem.connect(self.show_problem)
-        document.projectChanged.connect(self._follow_project)
-        document.resultChanged.connect(self._refresh)
-        document.findingsChanged.connect(self._refresh)
+        session.problem.connect(self.show_problem)
+        session.problemWithWayOut.connect(self.show_problem)
+        session.offered.connect(self._show_offer)
+        session.projectChanged.connect(self._follow_project)
+        session.fitting.changed.connect(self._refresh)
+        session.fitting.findingsChanged.connect(self._refresh)
 
     @property
     def text(self) -> str:
@@ -78,16 +80,16 @@ class Banner(QScrollArea):
         self._problem = None if problem is None else (problem, list(buttons))
         self._refresh()
 
-    def show_offer(self, offer: Message | None, *buttons: Button) -> None:
+    def _show_offer(self, offer: Message | None, buttons: list[Button]) -> None:
         """Unlike a problem, it stays until it is answered."""
         self._offer = [] if offer is None else [(offer, palettes.WARNING, list(buttons))]
         self._refresh()
 
     def _follow_project(self) -> None:
-        if self._document.history is not self._history:
-            self._history, self._read, self._expanded = self._document.history, set(), False
-        if self._document.project is not self._project:
-            self._project, self._problem = self._document.project, None
+        if self._session.editor.history is not self._history:
+            self._history, self._read, self._expanded = self._session.editor.history, set(), False
+        if self._session.project is not self._project:
+            self._project, self._problem = self._session.project, None
         self._refresh()
 
     def _toggle(self) -> None:
@@ -100,19 +102,19 @@ class Banner(QScrollArea):
 
     def _notices(self) -> list[Notice]:
         """Warnings first, then what has a remedy."""
-        document, project = self._document, self._document.project
-        if document.result is not None:
-            notices = [*document.result.notices, *document.findings.notices]
+        session, project = self._session, self._session.project
+        if session.result is not None:
+            notices = [*session.result.notices, *session.fitting.findings.notices]
         else:
             notices = [
-                *reading_notices(project.dataset, project.analysis.roles),
-                *(advice(project.dataset, project.analysis.roles) if document.failure else ()),
+                *standing_notices(project.dataset, project.analysis),
+                *(advice(project.dataset, project.analysis.roles) if session.fitting.failure else ()),
             ]
         notices = [replace(each, minor=True) if str(each.message) in self._read else each for each in notices]
         return sorted(notices, key=lambda notice: (notice.minor, not notice.warning, notice.remedy is None))
 
     def _contents(self) -> list[tuple[Text, str, list[Button]]]:
-        document, lines = self._document, list(self._offer)
+        session, lines = self._session, list(self._offer)
         if self._problem is not None:
             lines.append(
                 (
@@ -121,25 +123,29 @@ class Banner(QScrollArea):
                     [*self._problem[1], (_CLOSE, partial(self.show_problem, None))],
                 )
             )
-        if not document.is_open:
+        if not session.is_open:
             return lines
-        if document.failure is not None:
-            remedies = (notice.remedy for notice in better_method(document.project.dataset, document.project.analysis))
+        if session.fitting.failure is not None:
+            dataset, analysis = session.project.dataset, session.project.analysis
+            remedies = [notice.remedy for notice in analysis.obstacles[:1] or better_method(dataset, analysis)]
             ways: list[Button] = [(each.title, partial(self.remedyWanted.emit, each)) for each in remedies if each]
             lines.append(
-                (document.failure, palettes.ERROR, [(tr("Compute"), document.refit)] if document.cancelled else ways)
+                (
+                    session.fitting.failure,
+                    palettes.ERROR,
+                    [(tr("Compute"), session.fitting.refit)] if session.fitting.cancelled else ways,
+                )
             )
-        notices, project = self._notices(), document.project
+        notices, project = self._notices(), session.project
         buttons: list[Button] = [(tr("Change…"), self.changeWanted.emit)]
         unasked = min(_SHOWN_UNASKED, sum(not notice.minor for notice in notices))
         if len(notices) > unasked:
             more = Plural("{count} more note", "{count} more notes", len(notices) - unasked)
             buttons.insert(0, (tr("Fewer notes") if self._expanded else more, self._toggle))
-        active = document.result.sample.variable_count if document.result else project.analysis.roles.count(Role.ACTIVE)
+        active = session.result.sample.variable_count if session.result else project.analysis.roles.count(Role.ACTIVE)
         lines.append((project.dataset.summary(active), palettes.MAIN, buttons))
         for notice in notices if self._expanded else notices[:unasked]:
-            # A remedy names columns by position, so it is offered only while its result stands.
-            remedy = notice.remedy if document.is_current or document.result is None else None
+            remedy = notice.remedy
             buttons = [(remedy.title, partial(self.remedyWanted.emit, remedy))] if remedy else []
             buttons += [] if notice.minor else [(_CLOSE, partial(self._put_away, notice))]
             lines.append((notice.message, palettes.WARNING if notice.warning else palettes.MAIN, buttons))
@@ -164,7 +170,7 @@ class Banner(QScrollArea):
     def _fit_height(self) -> None:
         """It keeps its room while notices are still to come, or the panels would jump twice at each edit."""
         if (page := self.widget()) is not None:
-            least = self._height if self._document.expects_findings else 0
+            least = self._height if self._session.fitting.expects_findings else 0
             self._height = max(least, min(page.heightForWidth(self.window().width()), _TALLEST))
             self.setFixedHeight(self._height)
 

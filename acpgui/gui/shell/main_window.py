@@ -3,25 +3,24 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from acpgui.base.messages import Message, tr
-from acpgui.figures.painting.viewport import View
 from acpgui.gui import preferences
 from acpgui.gui.commands.declarations import Commands
-from acpgui.gui.commands.figure_exports import FigureExports
 from acpgui.gui.commands.opening import Opening, origin_in
 from acpgui.gui.commands.projects import Projects
+from acpgui.gui.commands.remedies import follow_remedy
 from acpgui.gui.commands.saving import Saving
+from acpgui.gui.commands.sources import Sources
 from acpgui.gui.dialogs.prompts import confirm
-from acpgui.gui.figures.export_dialog import FigureExportDialog
-from acpgui.gui.figures.figure_panel import FigurePanel
-from acpgui.gui.session.document import Document
 from acpgui.gui.session.jobs import Jobs
+from acpgui.gui.session.session import Session
 from acpgui.gui.shell.appearance import apply_language
 from acpgui.gui.shell.banner import Banner
-from acpgui.gui.shell.menu_bar import build_menu_bar
+from acpgui.gui.shell.menu_bar import MenuTargets, build_menu_bar
+from acpgui.gui.shell.panel_commands import PanelCommands
 from acpgui.gui.shell.status_bar import StatusBar
 from acpgui.gui.shell.study_tabs import StudyTabs
 from acpgui.gui.shell.toolbar import Toolbar
@@ -36,15 +35,16 @@ class MainWindow(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        document = self.document = Document(self)
+        session = self.session = Session(self)
         self._may_close = False
-        self.banner, self.workspace, self.status = Banner(document), Workspace(document), StatusBar(document)
-        self.saving, self.studies = Saving(self, document), StudyTabs(document)
-        self.projects = Projects(self, document, self.banner, self.saving)
-        self.opening = Opening(self, document, self.banner, self.projects)
-        self.figure_exports = FigureExports(self.saving, self._zoomed_views)
-        self.commands = Commands(document)
-        self.toolbar = Toolbar(document, self.commands.actions, build_menu_bar(self))
+        self.banner, self.workspace, self.status = Banner(session), Workspace(session), StatusBar(session)
+        self.saving, self.studies = Saving(self, session), StudyTabs(session)
+        self.projects, self.sources = Projects(self, session, self.saving), Sources(self, session)
+        self.opening = Opening(self, session, self.projects)
+        self.panel_commands = PanelCommands(self.workspace, self.opening, self.saving)
+        self.commands, self.toolbar = Commands(session), Toolbar(session)
+        export_menu = build_menu_bar(self._parts(), self.commands)
+        self.toolbar.add_commands(self.commands.actions, export_menu)
         self.welcome = Welcome(self.commands.actions, preferences.recent_files())
 
         self._pages, centre = QStackedWidget(), QWidget()
@@ -65,47 +65,37 @@ class MainWindow(QMainWindow):
 
         self.welcome.exampleWanted.connect(self.opening.open_example)
         self.welcome.fileWanted.connect(self.opening.open)
-        self.banner.changeWanted.connect(self.opening.change_reading)
-        self.banner.remedyWanted.connect(self.opening.apply_remedy)
-        self.workspace.tables.exportWanted.connect(self._export_table)
-        for panel in self.workspace.figures:
-            panel.exportWanted.connect(self.export_figure)
-            panel.copyWanted.connect(self.figure_exports.copy)
-        for signal in (document.projectChanged, document.resultChanged, document.savedChanged):
+        self.banner.changeWanted.connect(self.commands.actions["reading"].trigger)
+        self.banner.remedyWanted.connect(partial(follow_remedy, session, self.sources))
+        session.typingMustEnd.connect(partial(finish_typing, self))
+        for signal in (session.projectChanged, session.fitting.changed, session.filing.changed):
             signal.connect(self._refresh)
         self._refresh()
 
-    @property
-    def figure_key(self) -> str:
-        """The figure the user is working in."""
-        panel = self.workspace.focused
-        shown = panel.key if isinstance(panel, FigurePanel) else ""
-        return shown if shown in self.document.figures else self.document.shown_figures[0]
-
-    def export_figure(self, key: str | None = None) -> None:
-        FigureExportDialog(self, self.figure_exports, key or self.figure_key).open()
-
-    def copy(self) -> None:
-        if self.workspace.focused is self.workspace.tables:
-            self.workspace.tables.page.copy()
-        elif self.document.is_current:
-            self.figure_exports.copy(self.figure_key)
-
-    def paste(self) -> None:
-        table = self.workspace.tables.data
-        if self.focusWidget() is table and table.currentIndex().isValid():
-            table.paste(QGuiApplication.clipboard().text())
-        else:
-            self.opening.paste()
+    def _parts(self) -> MenuTargets:
+        return MenuTargets(
+            window=self,
+            session=self.session,
+            opening=self.opening,
+            sources=self.sources,
+            projects=self.projects,
+            saving=self.saving,
+            panel_commands=self.panel_commands,
+            workspace=self.workspace,
+            studies=self.studies,
+            toolbar=self.toolbar,
+            close_project=self.close_project,
+            switch_language=lambda code: self.session.settle(partial(self.switch_language, code)),
+        )
 
     def switch_language(self, code: str | None) -> None:
         """Widgets take their words when they are made, so a new window takes over."""
         if self.saving.is_busy:
-            self.document.problem.emit(Message("A file is still being written. Change the language once it is done."))
+            self.session.problem.emit(Message("A file is still being written. Change the language once it is done."))
             return
         apply_language(code)
         successor, copy = self._successor(), self.projects.autosave.release()
-        successor.document.take_over(self.document)
+        successor.session.take_over(self.session)
         successor.projects.autosave.adopt(copy)
         successor.workspace.take_over(self.workspace)
         self._give_way_to(successor)
@@ -113,7 +103,7 @@ class MainWindow(QMainWindow):
     def close_project(self) -> None:
         """A new window shows the welcome page, and so nothing of a large table stays in memory."""
         if self.saving.is_busy:
-            self.document.problem.emit(Message("A file is still being written. Close the project once it is done."))
+            self.session.problem.emit(Message("A file is still being written. Close the project once it is done."))
         else:
             self.projects.unless_work_is_lost(lambda: self._give_way_to(self._successor()))
 
@@ -143,22 +133,17 @@ class MainWindow(QMainWindow):
             recolour_icons(self)
         super().changeEvent(event)
 
-    def _export_table(self) -> None:
-        tables = self.workspace.tables
-        self.saving.data() if tables.page is tables.data else self.saving.table(tables.key, tables.outputs[tables.key])
-
-    def _zoomed_views(self) -> dict[str, View]:
-        return {panel.key: panel.view.view for panel in reversed(self.workspace.figures) if panel.view.view is not None}
-
     def _refresh(self) -> None:
-        document, actions = self.document, self.commands.actions
+        session, actions = self.session, self.commands.actions
         self.commands.refresh()
-        self.toolbar.setVisible(document.is_open)
-        self._pages.setCurrentIndex(int(document.is_open))
-        self.setWindowTitle(f"{document.title.replace('[*]', '[*][*]')}[*] – acpgui" if document.is_open else "acpgui")
-        self.setWindowModified(document.is_modified)
-        if (history := document.history) is not None:
-            actions["undo"].setEnabled(history.undoable is not None)
+        self.toolbar.setVisible(session.is_open)
+        self._pages.setCurrentIndex(int(session.is_open))
+        self.setWindowTitle(
+            f"{session.filing.title.replace('[*]', '[*][*]')}[*] – acpgui" if session.is_open else "acpgui"
+        )
+        self.setWindowModified(session.filing.is_modified)
+        if (history := session.editor.history) is not None:
+            actions["undo"].setEnabled(history.undoable is not None or session.editor.is_behind)
             actions["redo"].setEnabled(history.redoable is not None)
             actions["undo"].setText(tr("&Undo: {edit}", edit=history.undoable) if history.undoable else tr("&Undo"))
             actions["redo"].setText(tr("&Redo: {edit}", edit=history.redoable) if history.redoable else tr("&Redo"))
@@ -176,8 +161,8 @@ class MainWindow(QMainWindow):
             self.opening.open(origin)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        finish_typing(self)
-        if self._may_close or not (self.saving.is_busy or self.document.is_modified):
+        self.session.typingMustEnd.emit()
+        if self._may_close or not (self.saving.is_busy or self.session.filing.is_modified):
             self._remember_layout()
             for jobs in self.findChildren(Jobs):
                 jobs.close()

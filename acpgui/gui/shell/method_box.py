@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QComboBox, QMenu, QStyle, QStyledItemDelegate, QSt
 
 from acpgui.analysis.method import Family, Method, Variant
 from acpgui.base.messages import Message, tr
-from acpgui.gui.session.document import Document
-from acpgui.gui.tables.linked import Index, ItemRole
+from acpgui.gui.session.session import Session
+from acpgui.gui.widgets.items import Index, ItemRole
 from acpgui.gui.widgets.look import add_entry, tip
 from acpgui.methods import METHODS
 from acpgui.project import edits
@@ -46,9 +46,9 @@ class _TwoLines(QStyledItemDelegate):
 
 
 class MethodBox(QComboBox):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._document, model = document, QStandardItemModel(self)
+        self._session, model = session, QStandardItemModel(self)
         self._entries: dict[int, tuple[Method, Variant]] = {}
         for family in Family:
             heading = QStandardItem(str(family.value))
@@ -65,7 +65,7 @@ class MethodBox(QComboBox):
         self.setMaxVisibleItems(model.rowCount())
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.activated.connect(self._choose)
-        document.projectChanged.connect(self._refresh)
+        session.projectChanged.connect(self._refresh)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0))
@@ -79,7 +79,7 @@ class MethodBox(QComboBox):
 
     @property
     def _current(self) -> Variant:
-        analysis = self._document.project.analysis
+        analysis = self._session.project.analysis
         return METHODS[analysis.method].variant(analysis.settings)
 
     def _choose(self, line: int) -> None:
@@ -88,7 +88,7 @@ class MethodBox(QComboBox):
             self._refresh()
             return
         change = partial(edits.set_method, key=method.key, settings=variant.settings)
-        self._document.edit(Message("Change the method"), change)
+        self._session.editor.edit(Message("Change the method"), change)
 
     def _refresh(self) -> None:
         self.setCurrentIndex(next(line for line, (_, variant) in self._entries.items() if variant is self._current))

@@ -8,15 +8,16 @@ from PySide6.QtWidgets import QTabBar
 
 from acpgui.base.messages import Message, tr
 from acpgui.gui.dialogs.prompts import ask_text
-from acpgui.gui.session.document import Document
-from acpgui.gui.widgets.look import add_entry, menu_text, popup_menu, tool_button
+from acpgui.gui.session.session import Session
+from acpgui.gui.widgets.look import add_entry, menu_text, popup_menu, tip, tool_button
 from acpgui.project import studies
 
 
 class StudyTabs(QTabBar):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._document = document
+        self._session = session
+        self._ids: list[int] = []  # of the study on each tab
         self.setAccessibleName(tr("Analyses"))
         self.setExpanding(False)
         self.setTabsClosable(True)
@@ -24,22 +25,24 @@ class StudyTabs(QTabBar):
         self.add_button.setParent(self)
         self.hide()
         self.tabCloseRequested.connect(self._close)
-        self.currentChanged.connect(document.show_study)
+        self.currentChanged.connect(self._show)
         self.tabBarDoubleClicked.connect(lambda rank: self.rename() if rank >= 0 else self.add())
-        document.projectChanged.connect(self._refresh)
+        session.projectChanged.connect(self._refresh)
 
     def add(self) -> None:
-        self._document.edit(Message("New analysis"), studies.duplicate)
+        self._session.settle(partial(self._session.editor.edit, Message("New analysis"), studies.duplicate))
 
     def show_next(self) -> None:
         self.setCurrentIndex((self.currentIndex() + 1) % self.count())
 
     def remove(self) -> None:
-        self._document.edit(Message("Delete the analysis"), studies.remove)
+        self._close(self.currentIndex())
 
     def _close(self, rank: int) -> None:
-        self.setCurrentIndex(rank)
-        self.remove()
+        self._session.editor.edit(Message("Delete the analysis"), studies.remove, study=self._ids[rank])
+
+    def _show(self, rank: int) -> None:
+        self._session.settle(partial(self._session.editor.show_study, self._ids[rank]))
 
     def tabLayoutChange(self) -> None:
         super().tabLayoutChange()
@@ -49,14 +52,15 @@ class StudyTabs(QTabBar):
 
     def rename(self) -> None:
         def named(name: str) -> None:
-            self._document.edit(Message("Rename"), partial(studies.rename, name=name))
+            self._session.editor.edit(Message("Rename"), partial(studies.rename, name=name), study=study)
 
-        project = self._document.project
+        project, rank = self._session.project, self.currentIndex()
+        study = self._ids[rank]
         ask_text(
             self.window(),
             tr("Rename"),
             tr("Name of the analysis:"),
-            studies.title(project, len(project.earlier)),
+            studies.title(project, rank),
             named,
         )
 
@@ -73,7 +77,7 @@ class StudyTabs(QTabBar):
         menu.popup(event.globalPos())
 
     def _refresh(self) -> None:
-        project = self._document.project
+        project = self._session.project
         titles = list(map(menu_text, studies.titles(project)))
         with QSignalBlocker(self):
             if titles != [self.tabText(rank) for rank in range(self.count())]:
@@ -81,5 +85,8 @@ class StudyTabs(QTabBar):
                     self.removeTab(0)
                 for title in titles:
                     self.addTab(title)
-            self.setCurrentIndex(len(project.earlier))
-        self.setVisible(len(titles) > 1 or bool(project.name))
+            self.setCurrentIndex(project.current)
+        self._ids = [study.id for study in project.studies]
+        for rank, study in enumerate(project.studies):
+            self.setTabToolTip(rank, tip(project.tables[study.table].source.name))
+        self.setVisible(len(titles) > 1 or bool(project.study.name))

@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QSplitter
 from acpgui.analysis.views.catalogue import MAIN_FIGURES
 from acpgui.gui import preferences
 from acpgui.gui.figures.figure_panel import FigurePanel
-from acpgui.gui.session.document import Document
+from acpgui.gui.session.session import Session
 from acpgui.gui.side.side_panel import SidePanel
 from acpgui.gui.tables.panel import TablesPanel
 from acpgui.gui.widgets.panel import Panel
 
 
 class Workspace(QSplitter):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._document = document
-        self.side, self.tables = SidePanel(document), TablesPanel(document)
-        self.figures = [FigurePanel(document, slot) for slot in range(len(MAIN_FIGURES))]
+        self._session = session
+        self.side, self.tables = SidePanel(session), TablesPanel(session)
+        self.figures = [FigurePanel(session, slot) for slot in range(len(MAIN_FIGURES))]
         self.panels: list[Panel] = [self.figures[0], self.figures[1], self.tables, self.figures[2]]
         self.enlarged: Panel | None = None
         self._grid, self._rows = QSplitter(Qt.Orientation.Vertical), (QSplitter(), QSplitter())
@@ -72,7 +72,7 @@ class Workspace(QSplitter):
         self.toggle_enlarged(None)
         self._share_room()
         for slot in range(len(self.figures)):
-            self._document.show_figure(slot)
+            self._session.figures.show(slot)
 
     def _share_room(self) -> None:
         side = 18 * self.fontMetrics().height()

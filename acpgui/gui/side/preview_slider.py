@@ -14,7 +14,7 @@ from acpgui.base.options import Option
 from acpgui.figures import palettes
 from acpgui.figures.figure import MUTED
 from acpgui.figures.painting.pens import pen
-from acpgui.gui.session.document import Document
+from acpgui.gui.session.session import Session
 from acpgui.gui.widgets.look import theme, tip
 from acpgui.methods import METHODS
 from acpgui.project import edits
@@ -60,10 +60,10 @@ class MapStrip(QWidget):
 
 
 class PreviewSlider(QWidget):
-    def __init__(self, document: Document, option: Option) -> None:
+    def __init__(self, session: Session, option: Option) -> None:
         super().__init__()
         assert option.slider is not None
-        self._document, self._option, self._declared = document, option, option.slider
+        self._session, self._option, self._declared = session, option, option.slider
         self._centre: float | None = None
         self._drag = Message("Change an option")
         self._waiting = False
@@ -83,8 +83,8 @@ class PreviewSlider(QWidget):
         self.slider.sliderPressed.connect(self._start_drag)
         self.slider.sliderReleased.connect(self._end_drag)
         self.slider.valueChanged.connect(self._moved)
-        document.resultChanged.connect(self._refresh)
-        document.settled.connect(self._follow_figures)
+        session.fitting.changed.connect(self._refresh)
+        session.idle.connect(self._follow_figures)
         self._refresh()
 
     @property
@@ -100,23 +100,23 @@ class PreviewSlider(QWidget):
     def _moved(self) -> None:
         if not self.slider.isSliderDown():
             self._apply(Message("Change an option"))
-        elif self._document.is_busy:  # a fit that is always replaced would never be seen
+        elif self._session.is_busy:  # a fit that is always replaced would never be seen
             self._waiting = True
         else:
             self._apply(self._drag)
 
     def _apply(self, title: Message) -> None:
         self._waiting = False
-        if self._centre is not None and self._option in METHODS[self._document.project.analysis.method].options:
+        if self._centre is not None and self._option in METHODS[self._session.project.analysis.method].options:
             factor = self._declared.factors[0] * self._ratio ** (self.slider.value() / _STEPS)
             value = None if math.isclose(factor, 1) else float(f"{self._centre * factor:.3g}")
-            self._document.amend(title, partial(edits.set_option, name=self._option.name, value=value))
+            self._session.editor.amend(title, partial(edits.set_option, name=self._option.name, value=value))
 
     def _refresh(self) -> None:
-        document = self._document
-        if document.result is None or not document.is_current:
+        session = self._session
+        if session.result is None or not session.fitting.is_current:
             return  # it stays, so that a value which fails can be dragged back
-        chosen = document.result.chosen
+        chosen = session.result.chosen
         self._centre = chosen.get(self._declared.centre)
         self.setVisible(self._centre is not None)
         if self._centre is not None:
@@ -128,15 +128,15 @@ class PreviewSlider(QWidget):
                     self.slider.setValue(round(place * _STEPS))
 
     def _follow_figures(self) -> None:
-        document = self._document
-        result = document.result
-        if document.is_busy:
+        session = self._session
+        result = session.result
+        if session.is_busy:
             return
         if self._waiting:
             self._apply(self._drag)
         elif result is not None and self._declared.previews in result.outputs and not self.slider.isSliderDown():
-            work = partial(small_maps, result, document.project.style, self._declared.previews)
-            document.jobs.start(self, None, lambda _tick: work(), self._show_maps)
+            work = partial(small_maps, result, session.project.style, self._declared.previews)
+            session.jobs.start(self, None, lambda _tick: work(), self._show_maps)
 
     def _show_maps(self, maps: SmallMaps) -> None:
         self.strip.maps = maps

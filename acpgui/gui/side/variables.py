@@ -12,8 +12,8 @@ from acpgui.data.vocabulary import KIND_TITLES, ROLE_EXPLANATIONS, ROLE_TITLES, 
 from acpgui.figures import palettes
 from acpgui.figures.figure import INK, MUTED
 from acpgui.gui.commands import menus
-from acpgui.gui.session.document import Document
-from acpgui.gui.tables.linked import Index, ItemRole
+from acpgui.gui.session.session import Session
+from acpgui.gui.widgets.items import Index, ItemRole
 from acpgui.gui.widgets.look import popup_menu, role_colour, theme, tip
 from acpgui.project.project import Project
 from acpgui.project.search import find_columns
@@ -97,9 +97,9 @@ class SummaryCard(QWidget):
 
 
 class VariablesPanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._document, self._model = document, _Columns(self)
+        self._session, self._model = session, _Columns(self)
         self._summarised: object = None
         self.search = QLineEdit(placeholderText=tr("Find a variable"), clearButtonEnabled=True)
         self.search.setAccessibleName(tr("Find a variable"))
@@ -127,8 +127,8 @@ class VariablesPanel(QWidget):
         self.list.customContextMenuRequested.connect(self._show_menu)
         self.list.activated.connect(lambda index: self._show_menu(self.list.visualRect(index).bottomLeft()))
         self.list.selectionModel().currentRowChanged.connect(self._moved)
-        document.projectChanged.connect(self._refresh)
-        document.columnWanted.connect(self._reveal)
+        session.projectChanged.connect(self._refresh)
+        session.columnWanted.connect(self._reveal)
 
     def selected_columns(self) -> list[int]:
         selection = self.list.selectionModel().selection()
@@ -136,7 +136,7 @@ class VariablesPanel(QWidget):
         return sorted({self._model.positions[line] for area in areas for line in range(area.top(), area.bottom() + 1)})
 
     def _refresh(self) -> None:
-        project, text = self._document.project, self.search.text()
+        project, text = self._session.project, self.search.text()
         self._model.show_columns(
             project, tuple(find_columns(project, text) if text else range(len(project.dataset.columns)))
         )
@@ -145,7 +145,7 @@ class VariablesPanel(QWidget):
     def _moved(self, index: QModelIndex) -> None:
         self._summarise()
         if index.isValid():
-            self._document.columnWanted.emit(self._model.positions[index.row()])
+            self._session.columnWanted.emit(self._model.positions[index.row()])
 
     def _reveal(self, position: int) -> None:
         if (
@@ -155,14 +155,14 @@ class VariablesPanel(QWidget):
             self.list.setCurrentIndex(self._model.index(line, 0))
 
     def _summarise(self) -> None:
-        project, line = self._document.project, self.list.currentIndex().row()
+        project, line = self._session.project, self.list.currentIndex().row()
         position = self._model.positions[line] if line >= 0 else next(iter(project.analysis.columns(Role.ACTIVE)), 0)
         if (column := project.dataset.columns[position]) is not self._summarised:
             self._summarised = column
-            self._document.jobs.start("summary", None, lambda _tick: summarise(column), self.card.show_summary)
+            self._session.jobs.start("summary", None, lambda _tick: summarise(column), self.card.show_summary)
 
     def _show_menu(self, where: QPoint) -> None:
         if positions := self.selected_columns():
             menu = popup_menu(self)
-            menus.add_column_entries(menu, self._document, positions)
+            menus.add_column_entries(menu, self._session, positions)
             menu.popup(self.list.viewport().mapToGlobal(where))

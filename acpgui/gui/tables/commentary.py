@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QTextBrowser
 from acpgui.analysis.views.commentary import commentary
 from acpgui.base.messages import Message, tr
 from acpgui.base.progress import Tick
-from acpgui.gui.session.document import Document
+from acpgui.gui.session.session import COMMENTARY_LANE, Session
 
 
 class CommentaryView(QTextBrowser):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._document = document
+        self._session = session
         self.setAccessibleName(tr("Commentary"))
         self.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.document().setDocumentMargin(10)
         self.document().setDefaultStyleSheet("h4{margin:8px 0 2px 0} p{margin:2px 0}")
-        for signal in (document.resultChanged, document.figuresChanged, document.selectionChanged):
+        for signal in (session.fitting.changed, session.figures.changed, session.selection.changed):
             signal.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -35,12 +35,12 @@ class CommentaryView(QTextBrowser):
         self.setTextCursor(cursor)
 
     def _refresh(self) -> None:
-        result, selection = self._document.result, self._document.selection
+        result, selection = self._session.result, self._session.selection.rows
         if result is None or not self.isVisible():
-            self._document.jobs.drop("commentary")
+            self._session.jobs.drop(COMMENTARY_LANE)
             self.clear()
             return
-        style = self._document.project.style
+        style = self._session.project.style
 
         def write(_tick: Tick) -> str:
             return "".join(
@@ -49,4 +49,4 @@ class CommentaryView(QTextBrowser):
                 for section in commentary(result, style, selection)
             )
 
-        self._document.jobs.start("commentary", Message("Writing the commentary…"), write, self.setHtml)
+        self._session.jobs.start(COMMENTARY_LANE, Message("Writing the commentary…"), write, self.setHtml)

@@ -12,6 +12,7 @@ from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPai
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyle, QStyleOptionHeader, QWidget
 
 from acpgui.base.messages import Message, number, tr
+from acpgui.data.ids import RowOrigin
 from acpgui.data.vocabulary import (
     KIND_TITLES,
     ROLE_EXPLANATIONS,
@@ -25,18 +26,12 @@ from acpgui.data.vocabulary import (
 from acpgui.figures import palettes
 from acpgui.figures.figure import INK, MUTED
 from acpgui.gui.commands import menus
-from acpgui.gui.session.document import Document
-from acpgui.gui.tables.linked import (
-    FITTED_COLUMNS,
-    NUMBER_ALIGNMENT,
-    Index,
-    ItemRole,
-    LinkedModel,
-    LinkedTable,
-    text_ranks,
-)
-from acpgui.gui.widgets.look import popup_menu, role_colour, theme, tip
-from acpgui.project import edits
+from acpgui.gui.session.editor import Effort
+from acpgui.gui.session.session import Session
+from acpgui.gui.tables.linked import FITTED_COLUMNS, NUMBER_ALIGNMENT, LinkedModel, LinkedTable, text_ranks
+from acpgui.gui.widgets.items import Index, ItemRole
+from acpgui.gui.widgets.look import popup_menu, role_colour, shortened, theme, tip
+from acpgui.project import table_edits
 from acpgui.project.project import Project
 from acpgui.stats.arrays import Floats, Integers
 from acpgui.writing.records import Cell, data_cells
@@ -51,13 +46,9 @@ class DataModel(LinkedModel):
     names_rows = False  # in the header, while the column of names is out of view
 
     def follow_project(self) -> None:
-        before, self.project = getattr(self, "project", None), self.document.project
+        before, self.project = getattr(self, "project", None), self.session.project
         dataset, self.label = self.project.dataset, next(iter(self.project.analysis.columns(Role.LABEL)), None)
-        if (
-            before is None
-            or before.dataset.source_rows is not dataset.source_rows
-            or self.width != len(dataset.columns)
-        ):
+        if before is None or not dataset.keeps_places_of(before.dataset) or self.width != len(dataset.columns):
             self.reset(len(dataset), len(dataset.columns), np.arange(len(dataset)))
         elif before.dataset is not dataset or before.analysis is not self.project.analysis:
             self.repaint()
@@ -91,8 +82,8 @@ class DataModel(LinkedModel):
 
     def _gap(self, row: int, position: int, role: int) -> Any:
         """A missing cell is tinted, and shows in brackets the value that the analysis gave it."""
-        column, result = self.project.dataset.columns[position], self.document.result
-        filled = result.sample.filled.get(position) if result and self.document.is_current else None
+        column, result = self.project.dataset.columns[position], self.session.result
+        filled = result.sample.filled.get(position) if result and self.session.fitting.is_current else None
         at = int(np.searchsorted(filled.rows, row)) if filled else 0
         imputed = filled is not None and at < len(filled.rows) and filled.rows[at] == row
         value, outside = (
@@ -101,7 +92,7 @@ class DataModel(LinkedModel):
         if value and column.recoding.transform is not Transform.NONE:
             value = f"{column.recoding.transform} = {value}"  # the cells around it are not transformed
         if role == ItemRole.DisplayRole and value and not column.text(row):
-            return f"({value}){' !' * bool(outside)}"
+            return f"({value}) !" if outside else f"({value})"
         if role == ItemRole.BackgroundRole:
             return (
                 theme().colour(palettes.ERROR, 0.3) if row in column.unread else theme().colour(palettes.WARNING, 0.2)
@@ -109,8 +100,11 @@ class DataModel(LinkedModel):
         if role != ItemRole.ToolTipRole:
             return None
         lines = [tr("This is not a number, so it counts as missing.") if row in column.unread else tr("Missing value")]
-        lines += [tr("Imputed as {value}.", value=value)] * bool(value)
-        return tip(*lines, *[tr("That is outside the range observed in this column.")] * bool(outside))
+        if value:
+            lines.append(tr("Imputed as {value}.", value=value))
+        if outside:
+            lines.append(tr("That is outside the range observed in this column."))
+        return tip(*lines)
 
     def heading(self, column: int) -> str:
         return self.project.dataset.columns[column].name
@@ -128,23 +122,26 @@ class DataModel(LinkedModel):
 
     def _row_header(self, row: int, role: int) -> str | None:
         """The row's number in the source; or its rank, when that is what names it on the map."""
-        analysis, line = self.project.analysis, int(self.project.dataset.source_rows[row])
+        analysis, dataset = self.project.analysis, self.project.dataset
+        line, is_added = int(dataset.source_rows[row]), dataset.row_origins[row] == RowOrigin.ADDED
         if role == ItemRole.DisplayRole:
             if self.label is None:
                 return str(row + 1)
-            name = self.project.dataset.columns[self.label].text(row) if self.names_rows else ""
-            return (name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…") or str(line or "+")
+            name = dataset.columns[self.label].text(row) if self.names_rows else ""
+            return shortened(name, _LONGEST_NAME) or ("+" if is_added else str(line or row + 1))
         if role != ItemRole.ToolTipRole:
             return None
-        origin = tr("Row {row} of the source", row=line) if line else tr("Added from another table")
+        origin = tr("Added from another table") if is_added else tr("Row {row} of the source", row=line or row + 1)
         return tip(origin, ROW_ROLE_TITLES[RowRole(analysis.row_roles[row])])
 
     def flags(self, _index: Index) -> Qt.ItemFlag:
         return _EDITABLE
 
     def setData(self, index: Index, value: Any, _role: int = ItemRole.EditRole) -> bool:
-        change = partial(edits.set_cell, row=int(self.order[index.row()]), position=index.column(), text=str(value))
-        self.document.edit(Message("Edit a cell"), change, slow=True)
+        dataset = self.project.dataset
+        row, column = int(dataset.row_ids[self.order[index.row()]]), dataset.columns[index.column()].id
+        change = partial(table_edits.set_cell, row=row, column=column, text=str(value))
+        self.session.editor.edit(Message("Edit a cell"), change, Effort.BY_ROW)
         return True
 
     def cells(self) -> Callable[[Integers, int], list[Cell]]:
@@ -164,9 +161,9 @@ _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFl
 class RoleHeader(QHeaderView):
     """The name, which sorts when clicked, above the role, which opens the column's menu."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(_HORIZONTAL)
-        self._document = document
+        self._session = session
 
     def sizeHint(self) -> QSize:
         return QSize(0, 2 * self.fontMetrics().height() + 6)
@@ -176,7 +173,7 @@ class RoleHeader(QHeaderView):
         self.initStyleOption(option)
         option.rect, option.section = rect, section
         self.style().drawControl(QStyle.ControlElement.CE_HeaderSection, option, painter, self)
-        project, line = self._document.project, rect.adjusted(5, 2, -3, -rect.height() // 2)
+        project, line = self._session.project, rect.adjusted(5, 2, -3, -rect.height() // 2)
         if section >= len(project.analysis.roles):
             return
         ascending = self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
@@ -188,8 +185,8 @@ class RoleHeader(QHeaderView):
         ):
             painter.setPen(colour)
             room = line.width() - self.fontMetrics().horizontalAdvance(ending)
-            shortened = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
-            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, shortened + ending)
+            elided = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, elided + ending)
             line.translate(0, line.height())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -205,22 +202,22 @@ class RoleHeader(QHeaderView):
 
     def _show_menu(self, position: QPoint) -> None:
         if (section := self.logicalIndexAt(position)) >= 0:
-            self._document.columnWanted.emit(section)
+            self._session.columnWanted.emit(section)
             menu = popup_menu(self)
-            menus.add_column_entries(menu, self._document, [section])
+            menus.add_column_entries(menu, self._session, [section])
             menu.popup(self.mapToGlobal(QPoint(self.sectionViewportPosition(section), self.height())))
 
 
 class DataTable(LinkedTable):
-    def __init__(self, document: Document) -> None:
-        model = DataModel(document)
-        super().__init__(model, RoleHeader(document))
+    def __init__(self, session: Session) -> None:
+        model = DataModel(session)
+        super().__init__(model, RoleHeader(session))
         self.setAccessibleName(tr("Data"))
-        document.projectChanged.connect(model.follow_project)
-        document.projectChanged.connect(self._make_room)
-        document.projectChanged.connect(self.verticalHeader().viewport().update)
-        document.resultChanged.connect(self.viewport().update)
-        document.columnWanted.connect(self._reveal)
+        session.projectChanged.connect(model.follow_project)
+        session.projectChanged.connect(self._make_room)
+        session.projectChanged.connect(self.verticalHeader().viewport().update)
+        session.fitting.changed.connect(self.viewport().update)
+        session.columnWanted.connect(self._reveal)
         self.horizontalScrollBar().valueChanged.connect(partial(self._keep_names_in_view, model))
 
     def _keep_names_in_view(self, model: DataModel, _scrolled: int) -> None:
@@ -235,7 +232,7 @@ class DataTable(LinkedTable):
 
     def _make_room(self) -> None:
         """Widens a column whose role, or the value given to one of its gaps, would not fit."""
-        project, width = self.document.project, self.fontMetrics().horizontalAdvance
+        project, width = self.session.project, self.fontMetrics().horizontalAdvance
         columns = zip(project.dataset.columns[:FITTED_COLUMNS], project.analysis.roles, strict=False)
         for position, (column, role) in enumerate(columns):
             imputed = width("(−0,0000) !") + 14 if column.kind is Kind.NUMERIC and column.missing else 0
@@ -248,9 +245,12 @@ class DataTable(LinkedTable):
         """Over the cells from the current one."""
         lines, corner = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t")), self.currentIndex()
         if lines and corner.isValid():
-            rows = self.linked.order[corner.row() : corner.row() + len(lines)].tolist()
-            change = partial(edits.paste_cells, rows=rows, first_column=corner.column(), lines=lines)
-            self.document.edit(Message("Paste"), change, slow=True)
+            dataset = self.session.project.dataset
+            rows = dataset.row_ids[self.linked.order[corner.row() : corner.row() + len(lines)]].tolist()
+            change = partial(
+                table_edits.paste_cells, rows=rows, columns=dataset.column_ids[corner.column() :], lines=lines
+            )
+            self.session.editor.edit(Message("Paste"), change, Effort.BY_ROW)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)
@@ -259,9 +259,9 @@ class DataTable(LinkedTable):
             self.setCurrentIndex(below)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if self.document.selection.any():
+        if self.session.selection.rows.any():
             menu = popup_menu(self)
-            menus.add_row_entries(menu, self.document)
+            menus.add_row_entries(menu, self.session)
             menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

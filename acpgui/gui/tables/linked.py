@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from acpgui.base.messages import Message
@@ -12,13 +12,12 @@ from acpgui.base.progress import Tick
 from acpgui.base.text import natural_key
 from acpgui.figures import palettes
 from acpgui.gui.commands.clipboard import copy_lines
-from acpgui.gui.session.document import Document
+from acpgui.gui.session.session import Session
+from acpgui.gui.widgets.items import Index, ItemRole
 from acpgui.gui.widgets.look import theme
 from acpgui.stats.arrays import Floats, Integers
 from acpgui.writing.records import Cell
 
-Index = QModelIndex | QPersistentModelIndex
-ItemRole = Qt.ItemDataRole
 NUMBER_ALIGNMENT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 FITTED_COLUMNS = 80
 _FITTED_ROWS = 30
@@ -37,9 +36,9 @@ def text_ranks(texts: list[str]) -> Floats:
 class LinkedModel(QAbstractTableModel):
     """A subclass describes its records; `order` says which record each line shows."""
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.document = document
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
         self.order: Integers = np.arange(0)
         self.rows: Integers | None = None  # the dataset's row of each record
         self.width = 0
@@ -66,7 +65,7 @@ class LinkedModel(QAbstractTableModel):
         record = int(self.order[index.row()])
         shown = self.describe(record, index.column(), role)
         if shown is None and role == ItemRole.BackgroundRole and self.rows is not None:
-            selection, row = self.document.selection, self.rows[record]
+            selection, row = self.session.selection.rows, self.rows[record]
             return theme().colour(palettes.MAIN, 0.22) if row < len(selection) and selection[row] else None
         return shown
 
@@ -88,7 +87,7 @@ class LinkedModel(QAbstractTableModel):
 class LinkedTable(QTableView):
     def __init__(self, model: LinkedModel, header: QHeaderView | None = None) -> None:
         super().__init__()
-        self.linked, self.document = model, model.document
+        self.linked, self.session = model, model.session
         self._sorting: tuple[int, bool] | None = None  # the column, and whether it descends
         self._quiet = False
         if header is not None:
@@ -110,7 +109,7 @@ class LinkedTable(QTableView):
         self.setTabKeyNavigation(False)
         self.setFrameShape(QTableView.Shape.NoFrame)
         self.selectionModel().selectionChanged.connect(self._share_selection)
-        self.document.selectionChanged.connect(self._follow_selection)
+        self.session.selection.changed.connect(self._follow_selection)
         model.modelReset.connect(self._start_over)
 
     def copy(self) -> None:
@@ -127,13 +126,13 @@ class LinkedTable(QTableView):
                 yield headings
             yield from map(list, zip(*(cells(records, column) for column in columns.tolist()), strict=True))
 
-        copy_lines(self.document, table, len(lines), len(columns))
+        copy_lines(self.session, table, len(lines), len(columns))
 
     def sort_by(self, sorting: tuple[int, bool] | None) -> None:
         self._sorting = sorting
         self._show_sorting()
         if sorting is None:
-            self.document.jobs.drop(self)
+            self.session.jobs.drop(self)
             self._reorder(np.arange(len(self.linked.order)))
             return
         keys, descending = self.linked.sort_keys(sorting[0]), sorting[1]
@@ -141,7 +140,7 @@ class LinkedTable(QTableView):
         def work(_tick: Tick) -> Integers:
             return np.argsort(-keys() if descending else keys(), kind="stable")
 
-        self.document.jobs.start(self, Message("Sorting…"), work, self._reorder, cancelled=lambda: self.sort_by(None))
+        self.session.jobs.start(self, Message("Sorting…"), work, self._reorder, cancelled=lambda: self.sort_by(None))
 
     def sort_again(self) -> None:
         if self._sorting is not None:
@@ -162,7 +161,7 @@ class LinkedTable(QTableView):
         self.verticalHeader().viewport().update()
 
     def _start_over(self) -> None:
-        self.document.jobs.drop(self)
+        self.session.jobs.drop(self)
         self._sorting = None
         self._show_sorting()
         self.fit_columns()
@@ -184,16 +183,16 @@ class LinkedTable(QTableView):
         return np.flatnonzero(lines), np.flatnonzero(columns)
 
     def _highlighted(self) -> Integers:
-        rows, selection = self.linked.rows, self.document.selection
+        rows, selection = self.linked.rows, self.session.selection.rows
         if rows is None or not rows.size or rows[-1] >= len(selection):
             return np.arange(0)
         return np.flatnonzero(selection[rows[self.linked.order]])
 
     def _share_selection(self) -> None:
         if self.linked.rows is not None and not self._quiet:
-            picked = np.zeros_like(self.document.selection)
+            picked = np.zeros_like(self.session.selection.rows)
             picked[self.linked.rows[self.linked.order[self._selected()[0]]]] = True
-            self.document.select(picked, self)
+            self.session.selection.select(picked, self)
 
     def _follow_selection(self, origin: object) -> None:
         if origin is not self and self.linked.rows is not None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -13,8 +14,9 @@ from acpgui.base.messages import Message, tr
 from acpgui.base.progress import Tick
 from acpgui.figures.figure import MUTED
 from acpgui.gui.commands import menus
-from acpgui.gui.session.document import Document
-from acpgui.gui.tables.linked import NUMBER_ALIGNMENT, ItemRole, LinkedModel, LinkedTable, text_ranks
+from acpgui.gui.session.session import TABLE_LANE, Session
+from acpgui.gui.tables.linked import NUMBER_ALIGNMENT, LinkedModel, LinkedTable, text_ranks
+from acpgui.gui.widgets.items import ItemRole
 from acpgui.gui.widgets.look import add_entry, popup_menu, theme, tip
 from acpgui.stats.arrays import Floats, Integers
 from acpgui.writing.records import Cell
@@ -81,8 +83,8 @@ class ResultModel(LinkedModel):
 
 
 class ResultTable(LinkedTable):
-    def __init__(self, document: Document) -> None:
-        self._model = ResultModel(document)
+    def __init__(self, session: Session) -> None:
+        self._model = ResultModel(session)
         super().__init__(self._model)
         self.setAccessibleName(tr("Results"))
         self.verticalHeader().hide()
@@ -90,7 +92,7 @@ class ResultTable(LinkedTable):
     def show_table(self, table: Table | None) -> None:
         """A table is computed, off the UI thread, only now that it is asked for."""
         if table is None:
-            self.document.jobs.drop("table")
+            self.session.jobs.drop(TABLE_LANE)
             self._model.show_table(None)
             return
 
@@ -103,14 +105,14 @@ class ResultTable(LinkedTable):
 
         def fail(why: Message) -> None:
             self.show_table(None)
-            self.document.problem.emit(why)
+            self.session.problem.emit(why)
 
         if table is not self._model.table:
-            self.document.jobs.start(
-                "table", Message("Computing…"), compute, self._computed, fail, lambda: self.show_table(None)
+            self.session.jobs.start(
+                TABLE_LANE, Message("Computing…"), compute, self._computed, fail, lambda: self.show_table(None)
             )
         else:
-            self.document.jobs.drop("table")
+            self.session.jobs.drop(TABLE_LANE)
 
     def _computed(self, table: Table) -> None:
         if self._model.show_table(table):
@@ -119,8 +121,8 @@ class ResultTable(LinkedTable):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = popup_menu(self)
-        add_entry(menu, tr("Copy"), self.copy)
-        if self._model.rows is not None and self.document.selection.any():
+        add_entry(menu, tr("Copy"), partial(self.session.settle, self.copy, with_result=True))
+        if self._model.rows is not None and self.session.selection.rows.any():
             menu.addSeparator()
-            menus.add_row_entries(menu, self.document)
+            menus.add_row_entries(menu, self.session)
         menu.popup(event.globalPos())

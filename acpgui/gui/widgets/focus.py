@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QLineEdit, QWidget
 
 
 def move_focus(parts: Sequence[QWidget], forward: bool) -> bool:
@@ -35,4 +35,6 @@ def _place(widget: QWidget) -> tuple[int, int]:
 def finish_typing(window: QWidget) -> None:
     """A cell or a field gives up its text only when it loses the focus."""
     if isinstance(field := window.focusWidget(), QLineEdit | QAbstractSpinBox):
-        field.clearFocus()
+        viewport = field.parentWidget()
+        table = viewport.parentWidget() if viewport else None
+        table.setFocus() if isinstance(table, QAbstractItemView) and window.isActiveWindow() else field.clearFocus()

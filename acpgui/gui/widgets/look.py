@@ -56,6 +56,10 @@ def tip(*lines: Text) -> str:
     return "<qt>" + "<br>".join(html.escape(str(line)) for line in lines) + "</qt>"
 
 
+def shortened(text: str, longest: int = 160) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
 def menu_text(text: Text) -> str:
     return str(text).replace("&", "&&")
 

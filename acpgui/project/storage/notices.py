@@ -1,25 +1,26 @@
 """A table's notices as JSON. They stay templates, so that they can be shown in any language."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from acpgui.base.messages import Joined, Message, Plural
-from acpgui.base.options import settle
+from acpgui.data.ids import ColumnId
 from acpgui.data.notices import Notice, Reassign, Remedy, Retype
 from acpgui.data.source import READING_OPTIONS, Reading
 from acpgui.data.vocabulary import Kind, Role
-from acpgui.project.storage.archive import Json, of_type, require
+from acpgui.project.storage.nodes import DamageError, Json, Node
 
 
 def write_reading(reading: Reading) -> Json:
     return asdict(reading)
 
 
-def read_reading(entry: Json) -> Reading:
-    options = settle(READING_OPTIONS, {name: value for name, value in entry.items() if name != "kinds"})
-    return Reading(**options, kinds={name: Kind(kind) for name, kind in entry["kinds"].items()})
+def read_reading(entry: Node) -> Reading:
+    options = Node({name: each.value for name, each in entry.items() if name != "kinds"}).settings(READING_OPTIONS)
+    return Reading(**options, kinds={name: kind.member(Kind) for name, kind in entry["kinds"].items()})
 
 
 def write_notice(notice: Notice) -> Json:
@@ -28,24 +29,25 @@ def write_notice(notice: Notice) -> Json:
         case Remedy(title, Reading() as reading):
             entry["remedy"] = {"title": _write_text(title), "reading": write_reading(reading)}
         case Remedy(title, Retype(columns, kind)):
-            entry["remedy"] = {"title": _write_text(title), "columns": list(map(int, columns)), "kind": kind}
+            entry["remedy"] = {"title": _write_text(title), "columns": columns, "kind": kind}
         case Remedy(title, Reassign(columns, role)):
-            entry["remedy"] = {"title": _write_text(title), "columns": list(map(int, columns)), "role": role}
+            entry["remedy"] = {"title": _write_text(title), "columns": columns, "role": role}
     return entry
 
 
-def read_notice(entry: Json, width: int) -> Notice:
-    message, remedy = _read_message(entry["message"]), entry.get("remedy")
-    if remedy is None:
-        return Notice(message, None, bool(entry["warning"]))
-    columns = tuple(remedy.get("columns", ()))
-    require(all(0 <= of_type(int, position) < width for position in columns))
+def read_notice(entry: Node, read_column: Callable[[Node], ColumnId]) -> Notice:
+    message, warning = _read_message(entry["message"]), entry["warning"].flag()
+    if "remedy" not in entry:
+        return Notice(message, None, warning)
+    remedy = entry["remedy"]
     change: Reading | Retype | Reassign
     if "reading" in remedy:
         change = read_reading(remedy["reading"])
+    elif "kind" in remedy:
+        change = Retype(tuple(map(read_column, remedy["columns"])), remedy["kind"].member(Kind))
     else:
-        change = Retype(columns, Kind(remedy["kind"])) if "kind" in remedy else Reassign(columns, Role(remedy["role"]))
-    return Notice(message, Remedy(_read_message(remedy["title"]), change), bool(entry["warning"]))
+        change = Reassign(tuple(map(read_column, remedy["columns"])), remedy["role"].member(Role))
+    return Notice(message, Remedy(_read_message(remedy["title"]), change), warning)
 
 
 def _write_text(text: object) -> Any:
@@ -58,18 +60,25 @@ def _write_text(text: object) -> Any:
     return text if isinstance(text, int) or (isinstance(text, float) and np.isfinite(text)) else str(text)
 
 
-def _read_text(entry: Any) -> object:
-    if not isinstance(entry, dict):
-        return entry
+def _read_text(entry: Node) -> object:
+    if not isinstance(entry.value, dict):
+        return entry.value
     if "separator" in entry:
-        return Joined(entry["separator"], map(_read_text, entry["parts"]))
-    fields = {name: _read_text(value) for name, value in entry["fields"].items()}
+        return Joined(entry["separator"].text(), map(_read_text, entry["parts"]))
+    fields = {
+        name: _read_text(value) for name, value in entry["fields"].items() if "plural" not in entry or name != "count"
+    }
     if "plural" in entry:
-        return Plural(entry["text"], entry["plural"], of_type(int, fields.pop("count")), **fields)
-    return Message(entry["text"], **fields)
+        return Plural(entry["text"].text(), entry["plural"].text(), entry["fields"]["count"].whole(), **fields)
+    return Message(entry["text"].text(), **fields)
 
 
-def _read_message(entry: Json) -> Message:
-    message = of_type(Message, _read_text(entry))
-    str(message)  # a template that cannot be filled must fail now, not when it is shown
+def _read_message(entry: Node) -> Message:
+    message = _read_text(entry)
+    if not isinstance(message, Message):
+        raise DamageError
+    try:
+        str(message)  # a template that cannot be filled must fail now, not when it is shown
+    except (LookupError, TypeError, ValueError, OverflowError) as error:
+        raise DamageError from error
     return message

@@ -1,28 +1,52 @@
 """A named analysis and its style, in a project file."""
 
-from acpgui.analysis.analysis import Analysis, Filter
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from acpgui.analysis.method import Method
 from acpgui.base.options import settle
-from acpgui.data.dataset import Dataset
 from acpgui.data.vocabulary import Role, RowRole
-from acpgui.figures.style import STYLE_OPTIONS, Style
-from acpgui.methods import find_method
+from acpgui.figures.figure import Offset, Subject
+from acpgui.figures.style import STYLE_OPTIONS, Anchor, Style
+from acpgui.methods import METHODS, find_method
+from acpgui.project.choices import Choices, Filter, RowChoices
+from acpgui.project.edits import WEIGHT_BOUNDS
 from acpgui.project.project import Study
-from acpgui.project.storage.archive import Archive, Json, of_type, require
+from acpgui.project.storage.archive import Archive
+from acpgui.project.storage.nodes import Json, Node, require
+
+_FARTHEST_MOVE = 1e6  # of a label, in drawing units
+_MOST_AXES = 10_000
+_LARGEST_MARK = 1e150  # its square must still be a number
 
 
-def write_study(archive: Archive, rank: int, study: Study) -> Json:
-    analysis, style = study.analysis, study.style
-    options = find_method(analysis.method).options
+def write_study(archive: Archive, folder: str, study: Study) -> Json:
+    choices = study.choices
+    # The defaults are kept too, so that a later version which changes one still gives the same numbers.
+    settings = settle(find_method(choices.method).options, choices.settings)
     return {
         "name": study.name,
-        "method": analysis.method,
-        # The defaults are kept too, so that a later version which changes one still gives the same numbers.
-        "settings": (settings := settle(options, analysis.settings)),
-        "left_to_default": [name for name in settings if name not in analysis.settings],
-        "roles": analysis.roles,
-        "waiting": sorted(map(int, analysis.waiting)),
-        "row_roles": archive.put(f"analyses/{rank}/row_roles", [analysis.row_roles], "i1"),
-        "filters": [[each.column, each.level, int(each.role)] for each in analysis.filters],
+        "table": study.table,
+        "method": choices.method,
+        "settings": settings,
+        "left_to_default": [name for name in settings if name not in choices.settings],
+        "roles": dict(choices.roles),
+        "waiting": sorted(choices.waiting),
+        "column_weights": dict(choices.column_weights),
+        "rows": archive.put(f"{folder}/rows", [choices.rows.ids], "<i8"),
+        "row_roles": archive.put(f"{folder}/row_roles", [choices.rows.roles], "i1"),
+        "filters": [
+            {"column": each.column, "kept": sorted(each.kept), "rejected": sorted(each.rejected), "others": each.others}
+            for each in choices.filters
+        ],
+        **_write_style(study.style),
+    }
+
+
+def _write_style(style: Style) -> Json:
+    return {
         "style": {option.name: getattr(style, option.name) for option in STYLE_OPTIONS},
         "flipped": sorted(style.flipped),
         "axis_names": list(style.axis_names.items()),
@@ -30,60 +54,72 @@ def write_study(archive: Archive, rank: int, study: Study) -> Json:
         "hidden": sorted(style.hidden),
         "wording": [[*slot, text] for slot, text in style.wording.items()],
         "moved_labels": [
-            [figure, *plane, subject, int(position), *offset]
-            for (figure, plane), pins in style.moves.items()
-            for (subject, position), offset in pins.items()
+            [figure, *plane, list(anchor), *offset]
+            for (figure, plane), moves in style.moves.items()
+            for anchor, offset in moves.items()
         ],
     }
 
 
-def read_study(archive: Archive, entry: Json, dataset: Dataset) -> Study:
-    method, (row_roles,) = find_method(entry["method"]), archive.get(entry["row_roles"], "i")
-    checked, defaults = settle(method.options, entry["settings"]), settle(method.options, {})
-    analysis = Analysis(
-        tuple(map(Role, entry["roles"])),
-        row_roles,
-        method.key,
-        {
-            name: value
-            for name, value in checked.items()
-            if name not in entry["left_to_default"] or value != defaults[name]
-        },
-        method.takes,
-        frozenset(of_type(int, position) for position in entry["waiting"]),
-        tuple(
-            Filter(of_type(str, column), of_type(str, level), RowRole(role)) for column, level, role in entry["filters"]
-        ),
+def read_study(archive: Archive, entry: Node, study_id: int) -> Study:
+    method, settings = read_method(entry)
+    rows = archive.integers(entry["rows"]).astype(np.int64)
+    roles = {column: role.member(Role) for column, role in entry["roles"].items()}
+    require(all(list(roles.values()).count(role) <= 1 for role in (Role.LABEL, Role.WEIGHT)))
+    choices = Choices(
+        roles=roles,
+        waiting=frozenset(entry["waiting"].texts()),
+        method=method.key,
+        settings=settings,
+        column_weights={column: weight.number(*WEIGHT_BOUNDS) for column, weight in entry["column_weights"].items()},
+        rows=RowChoices(rows, archive.integers(entry["row_roles"], len(rows), below=len(RowRole))),
+        filters=tuple(map(_read_filter, entry["filters"])),
     )
-    require(
-        all(
-            role in analysis.possible_roles(column)
-            for role, column in zip(analysis.roles, dataset.columns, strict=True)
-        )
+    moves: dict[tuple[str, tuple[int, int]], dict[Anchor, Offset]] = {}
+    for figure, x_axis, y_axis, anchor, across, down in (each.parts(6) for each in entry["moved_labels"]):
+        on_figure = moves.setdefault((figure.text(), (x_axis.whole(), y_axis.whole())), {})
+        on_figure[_read_anchor(anchor)] = read_offset(across, down)
+    return Study(
+        study_id, entry["name"].text(), entry["table"].whole(), choices, replace(read_style(entry), moves=moves)
     )
-    require(all(0 <= position < len(dataset.columns) for position in analysis.waiting))
-    require(row_roles.shape == (len(dataset),) and 0 <= row_roles.min() <= row_roles.max() <= max(RowRole))
-    return Study(of_type(str, entry["name"]), analysis, _read_style(entry))
 
 
-def _read_style(entry: Json) -> Style:
-    moves: dict[tuple[str, tuple[int, int]], dict[tuple[str, int], tuple[float, float]]] = {}
-    for figure, x_axis, y_axis, subject, position, across, down in entry["moved_labels"]:
-        pins = moves.setdefault((of_type(str, figure), (int(x_axis), int(y_axis))), {})
-        pins[of_type(str, subject), int(position)] = float(across), float(down)
-        require(abs(across) + abs(down) < 1e6)
-    require(all(of_type(int, axis) >= 0 for axis in (*entry["flipped"], *dict(entry["axis_names"]))))
+def read_method(entry: Node) -> tuple[Method, dict[str, Any]]:
+    """With the settings that the user chose, and those whose default has changed since."""
+    method, unset = entry["method"].one_of(METHODS), entry["left_to_default"].texts()
+    saved, defaults = entry["settings"].settings(method.options), settle(method.options, {})
+    return method, {name: value for name, value in saved.items() if name not in unset or value != defaults[name]}
+
+
+def _read_filter(entry: Node) -> Filter:
+    kept, rejected = frozenset(entry["kept"].texts()), frozenset(entry["rejected"].texts())
+    return Filter(entry["column"].text(), kept, rejected, entry["others"].member(RowRole))
+
+
+def _read_anchor(entry: Node) -> Anchor:
+    subject, owner, level = entry.parts(3)
+    kind = subject.member(Subject)
+    return Anchor(kind, owner.whole() if kind is Subject.ROW else owner.text(), level.text())
+
+
+def read_offset(across: Node, down: Node) -> Offset:
+    return across.number(-_FARTHEST_MOVE, _FARTHEST_MOVE), down.number(-_FARTHEST_MOVE, _FARTHEST_MOVE)
+
+
+def read_style(entry: Node) -> Style:
+    """Without its moved labels, which the formats store differently."""
+
+    def lines(key: str, count: int) -> list[list[Node]]:
+        return [line.parts(count) for line in entry.get(key, [])]
+
     return Style(
-        **settle(STYLE_OPTIONS, entry["style"]),
-        flipped=frozenset(entry["flipped"]),
-        axis_names={int(axis): of_type(str, name) for axis, name in entry["axis_names"]},
+        **entry["style"].settings(STYLE_OPTIONS),
+        flipped=frozenset(axis.whole(_MOST_AXES) for axis in entry["flipped"]),
+        axis_names={axis.whole(_MOST_AXES): name.text() for axis, name in lines("axis_names", 2)},
         axis_marks={
-            int(axis): {name: float(value) for name, value in marks.items()}
-            for axis, marks in entry.get("axis_marks", ())
+            axis.whole(_MOST_AXES): {key: value.number(-_LARGEST_MARK, _LARGEST_MARK) for key, value in marks.items()}
+            for axis, marks in lines("axis_marks", 2)
         },
-        hidden=frozenset((of_type(str, column), of_type(str, level)) for column, level in entry["hidden"]),
-        moves=moves,
-        wording={
-            (of_type(str, figure), of_type(str, slot)): of_type(str, text) for figure, slot, text in entry["wording"]
-        },
+        hidden=frozenset((column.text(), level.text()) for column, level in lines("hidden", 2)),
+        wording={(figure.text(), slot.text()): text.text() for figure, slot, text in lines("wording", 3)},
     )

@@ -15,7 +15,7 @@ from acpgui.analysis.result import Result
 from acpgui.base.messages import tr
 from acpgui.base.text import tidy
 from acpgui.figures.figure import Bars, Figure, Legend, Points, Subject
-from acpgui.writing.excel.sheets import Book, Page
+from acpgui.writing.excel.sheets import Book, Worksheet
 
 MOST_POINTS = 10_000
 _MOST_NAMED = 12  # a spreadsheet lets labels overlap
@@ -49,11 +49,11 @@ def _titled(chart: Any, figure: Figure) -> None:
     chart.roundedCorners = False
 
 
-def _column(page: Page, column: int, first: int, last: int) -> Reference:
+def _column(page: Worksheet, column: int, first: int, last: int) -> Reference:
     return Reference(page.sheet, min_col=column, min_row=first, max_row=last)
 
 
-def _scree(page: Page, result: Result, figure: Figure) -> BarChart:
+def _scree(page: Worksheet, result: Result, figure: Figure) -> BarChart:
     count = next(len(mark.ids) for mark in figure.plots[0].marks if isinstance(mark, Bars))
     page.header([tr("Axis"), tr("Inertia (%)"), tr("Cumulative (%)")])
     for axis, values in enumerate(result.outputs["eigenvalues"].values[:count, 1:3].tolist(), 1):
@@ -75,7 +75,7 @@ def _scree(page: Page, result: Result, figure: Figure) -> BarChart:
     return bars
 
 
-def _map(page: Page, figure: Figure) -> ScatterChart:
+def _map(page: Worksheet, figure: Figure) -> ScatterChart:
     plot = figure.plots[0]
     chart: Any = ScatterChart(scatterStyle="lineMarker")
     clouds = [mark for mark in plot.marks if isinstance(mark, Points) and mark.subject is Subject.ROW]

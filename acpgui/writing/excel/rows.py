@@ -75,7 +75,7 @@ def _text(text: str) -> str:
     return f' t="inlineStr"><is><t{space}>{text}</t></is></c>'
 
 
-class Archive(ZipFile):
+class WorkbookZip(ZipFile):
     """A workbook's file, which adds its body to each sheet as openpyxl stores it."""
 
     def __init__(self, stream: BinaryIO, bodies: Sequence[Body], tick: Tick) -> None:

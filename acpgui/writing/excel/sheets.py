@@ -19,7 +19,7 @@ from openpyxl.writer.excel import ExcelWriter
 from acpgui.analysis.result import FLAG
 from acpgui.base.messages import tr
 from acpgui.base.progress import Tick
-from acpgui.writing.excel.rows import Archive, Body, storable
+from acpgui.writing.excel.rows import Body, WorkbookZip, storable
 from acpgui.writing.records import Cell, DataRecords, Records
 
 MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
@@ -29,7 +29,7 @@ _BLUE = "1F4E79"
 _FONT = "Calibri"
 
 
-class Page:
+class Worksheet:
     def __init__(self, sheet: Any, widths: Sequence[float]) -> None:
         self.sheet, self.widths, self.rows = sheet, widths, 0
         for column, width in enumerate(widths, 1):
@@ -107,18 +107,18 @@ class Book:
                 sheet._writer.cleanup()  # type: ignore[attr-defined]
 
     def save(self, stream: BinaryIO, tick: Tick) -> None:
-        with Archive(stream, self._bodies, tick) as archive:
+        with WorkbookZip(stream, self._bodies, tick) as archive:
             ExcelWriter(self._book, archive).write_data()
         tick(1)
 
-    def page(self, title: str, widths: Sequence[float], grid: bool = True, part: int = 1) -> Page:
+    def page(self, title: str, widths: Sequence[float], grid: bool = True, part: int = 1) -> Worksheet:
         suffix = f" ({part})" if part > 1 else ""
         name = " ".join(_NOT_IN_TITLES.sub("", re.sub(r"\s?:", ",", title).replace("'", "’")).split())
         sheet = self._book.create_sheet(name[: _LONGEST_TITLE - len(suffix)] + suffix)
         sheet.sheet_view.showGridLines = grid
         sheet.sheet_properties.pageSetUpPr.fitToPage = True
         sheet.page_setup.fitToHeight = 0
-        return Page(sheet, widths)
+        return Worksheet(sheet, widths)
 
     def table(self, title: str, records: Records | DataRecords) -> list[str]:
         """Gives a table as many sheets as it needs, and returns their titles. Its rows are written on saving."""

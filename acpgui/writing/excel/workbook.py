@@ -17,7 +17,7 @@ from acpgui.figures.figure import Figure
 from acpgui.writing.atomic import replacing
 from acpgui.writing.excel.charts import add_charts
 from acpgui.writing.excel.scoring import add_scoring
-from acpgui.writing.excel.sheets import MOST_COLUMNS, Book, Page
+from acpgui.writing.excel.sheets import MOST_COLUMNS, Book, Worksheet
 from acpgui.writing.records import DataRecords, Records
 from acpgui.writing.text_tables import write_csv
 
@@ -26,7 +26,7 @@ _MOST_DATA_CELLS = 100_000  # a larger table is exported with its scores on its 
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class SheetPicture:
     figure: Figure
     png: bytes
     size: tuple[int, int]  # on the sheet, in pixels at 96 dpi
@@ -35,7 +35,7 @@ class Picture:
 def write_workbook(
     path: Path,
     result: Result,
-    pictures: Sequence[Picture],
+    pictures: Sequence[SheetPicture],
     commentary: Sequence[tuple[Text, Sequence[Text]]],
     tick: Tick,
 ) -> None:
@@ -56,7 +56,7 @@ def write_workbook(
                 DataRecords.with_scores(result),
             )
         )
-    with replacing(path, result.dataset.source) as stream, Book() as book:
+    with replacing(path, result.dataset.source.files) as stream, Book() as book:
         summary = book.page(tr("Summary"), [30, 110], grid=False)
         contents = [
             (_add_commentary(book, commentary), tr("The result in plain sentences.")),
@@ -84,7 +84,7 @@ def write_scored_data(path: Path, result: Result, decimal: str = ".", tick: Tick
         raise InputError(
             Message("A sheet holds at most {limit:,} columns. Export this table as CSV.", limit=MOST_COLUMNS)
         )
-    with replacing(path, result.dataset.source) as stream, Book() as book:
+    with replacing(path, result.dataset.source.files) as stream, Book() as book:
         book.table(tr("Data with scores"), records)
         book.save(stream, tick)
 
@@ -98,7 +98,7 @@ def _add_commentary(book: Book, commentary: Sequence[tuple[Text, Sequence[Text]]
     return page.title
 
 
-def _add_pictures(book: Book, pictures: Sequence[Picture]) -> str:
+def _add_pictures(book: Book, pictures: Sequence[SheetPicture]) -> str:
     page, row = book.page(tr("Figures"), [2], grid=False), 2
     for picture in pictures:
         image = Image(io.BytesIO(picture.png))
@@ -109,7 +109,7 @@ def _add_pictures(book: Book, pictures: Sequence[Picture]) -> str:
     return page.title
 
 
-def _fill_summary(page: Page, result: Result, contents: Sequence[tuple[str, str]]) -> None:
+def _fill_summary(page: Worksheet, result: Result, contents: Sequence[tuple[str, str]]) -> None:
     page.heading(tr("{method} of {name}", method=result.title, name=result.dataset.source.name), size=14)
     for title, text in (*result.description, (tr("Computed with"), f"acpgui {__version__}")):
         page.entry(str(title), str(text))
