@@ -176,7 +176,10 @@ def test_a_typed_cell_outlasts_a_reload_unless_the_source_has_changed_there(proj
     corrected = soils()
     corrected.loc[2, "lead"] = 3
     after = reloaded(project, corrected[::-1])
-    assert cells(after, "lead")[::-1][1:3] == ["7.5", "3"] and "its values stand: “plot 0-2”, “lead”" in notes(after)
+    assert cells(after, "lead")[::-1][1:3] == [
+        "7.5",
+        "3",
+    ] and "its values stand: “plot 0-2”, “lead” is 3, not 8." in notes(after)
     assert cells(apply_remedy(after, Forget()), "lead") == cells(after, "lead")
     assert "stand" not in notes(apply_remedy(after, Forget()))
 
@@ -217,6 +220,28 @@ def test_columns_without_headings_are_not_matched_by_their_place_in_silence(tmp_
     assert "only by their place: “Column B”, “Column C”" in notes(
         replay.reloaded(project, acpgui.read(tmp_path / "t.csv"))
     )
+
+
+def test_a_column_whose_words_are_mended_in_the_source_becomes_numbers(tmp_path):
+    spoilt = soils().astype({"lead": object})
+    spoilt.loc[:4, "lead"] = [f"see note {row}" for row in range(5)]
+    project = opened(spoilt, tmp_path / "t.csv")
+    assert roles(project)["lead"] is Role.IGNORED
+    assert_allclose(
+        result(reloaded(project, soils())).tables["eigenvalues"], acpgui.analyse(soils()).tables["eigenvalues"]
+    )
+
+
+def test_added_numbers_keep_their_point_in_a_column_that_is_retyped_later(tmp_path):
+    words = soils().assign(lead=[*(f"see note {row}" for row in range(5)), *(f"{row}00,5" for row in range(1, 8))])
+    project = step(opened(words, tmp_path / "t.csv"), "type", "lead", type="numeric")
+    soils(3, seed=1).assign(lead=[1.234, 2.5, 3]).to_csv(tmp_path / "more.csv", index=False)
+    assert cells(table_edits.append_rows(project, acpgui.read(tmp_path / "more.csv")), "lead")[-4:] == [
+        "700.5",
+        "1.234",
+        "2.5",
+        "3",
+    ]
 
 
 def test_a_table_with_other_columns_starts_afresh_and_says_so(project, iris):

@@ -126,8 +126,7 @@ def test_the_list_keeps_only_what_still_matters(flowers):
     assert sentences(project) == [
         "Logarithm: “Sepal.Length”.",
         "Square root: “Sepal.Width”.",
-        "2 cells are edited by hand: “flower1”, “Petal.Width”, from “0.2” to “2”; "
-        "“flower2”, “name”, from “flower2” to “x”.",
+        "Edited by hand: “flower1”, “Petal.Width”, from 0.2 to 2; “flower2”, “name”, from “flower2” to “x”.",
     ]
     project = step(project, "transform", "Sepal.Length", "Sepal.Width", function="none")
     project = renamed(

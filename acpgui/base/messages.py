@@ -102,9 +102,9 @@ def tr(template: str, /, **fields: object) -> str:
     return str(Message(template, **fields))
 
 
-def listing(items: Iterable[object], count: int, most: int = 8) -> Message:
+def listing(items: Iterable[object], count: int, most: int = 8, *, separator: str = ", ") -> Message:
     """The first few of `count` items, and how many more there are."""
-    shown = Joined(", ", islice(items, most))
+    shown = Joined(separator, islice(items, most))
     if count <= most:
         return shown
     return Plural("{items} and {count:,} more", "{items} and {count:,} more", count - most, items=shown)

@@ -150,6 +150,8 @@ class Dataset:
 
     @lazy
     def _rows_by_id(self) -> Integers:
+        if self.history and self.history[-1].before.row_ids is self.row_ids:
+            return self.history[-1].before._rows_by_id
         return np.argsort(self.row_ids, kind="stable")
 
     def locate_rows(self, ids: Integers) -> Integers:

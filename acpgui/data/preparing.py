@@ -76,12 +76,12 @@ def with_step(dataset: Dataset, key: str, settings: Settings) -> Dataset:
     step, kind = new_step(dataset, key, settings), STEP_KINDS[key]
     if kind is edit.STEP:
         return _with_edits(dataset, step)
-    if not kind.overwrites:
-        return with_step_at(dataset, len(dataset.history), step)
-    if _changes_nothing(dataset, step):
-        return dataset
-    dataset = with_steps(dataset, _without_overwritten(dataset.steps, step))
-    return dataset if _changes_nothing(dataset, step) else with_step_at(dataset, len(dataset.history), step)
+    if kind.overwrites and (others := _without_overwritten(dataset.steps, step)) != list(dataset.steps):
+        if _changes_nothing(dataset, step):
+            return dataset
+        dataset = with_steps(dataset, others)
+    changed = with_step_at(dataset, len(dataset.history), step)
+    return dataset if changed.columns is dataset.columns else changed
 
 
 def _changes_nothing(dataset: Dataset, step: Step) -> bool:
@@ -169,7 +169,9 @@ def prepared_like(dataset: Dataset, new_rows: Dataset) -> Dataset:
         column = new_rows.columns[position]
         # A column of words must be refused by name, not filled in as if all its numbers were missing.
         is_words = known.kind is Kind.NUMERIC and column.kind is not Kind.NUMERIC
-        columns.append(replace(column if is_words else conformed(column, known), id=column_id, name=known.name))
+        columns.append(
+            replace(column if is_words else conformed(column, dataset, column_id), id=column_id, name=known.name)
+        )
     if not columns:
         raise InputError(Message("The new rows have none of the table's columns."))
     shared = Dataset.of(columns, new_rows.source, [Role.IGNORED] * len(columns))

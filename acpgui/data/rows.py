@@ -81,4 +81,10 @@ class RowNames:
         return np.array([row for name in asked for row in bearers[name]], dtype=np.intp)
 
 
+def row_in_words(label: Column | None, row: int) -> Message:
+    """For a sentence: its label, or else its rank."""
+    text = label.text(row) if label else ""
+    return quoted(text) if text else Message("row {row}", row=row + 1)
+
+
 Names = Sequence[str] | RowNames | LazyNames

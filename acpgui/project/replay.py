@@ -67,15 +67,10 @@ def reloaded(project: Project, fresh: Dataset) -> Project:
         message = Message("New columns: {columns}.", columns=names(as_read.column(each).name for each in new))
         as_read = as_read.with_notices([Notice(message)])
     dataset = with_steps(as_read, steps)
-    retyped = [
-        column.id
-        for column in as_read.columns
-        if column.id in before.by_id
-        and source.asked.kinds.get(column.name) != before.source.asked.kinds.get(column.name)
-    ]
+    retyped = _retyped_on_purpose(before, dataset)
     for study in project.sharing_the_table:
         choices = _with_suggested_roles(study.choices, dataset, new)
-        if study is project.study:  # the types that were just set in the reading dialog
+        if study is project.study:
             choices = choices.with_natural_roles(dataset, retyped)
         project = project.with_study(replace(study, choices=choices))
     return project.with_dataset(dataset)
@@ -173,6 +168,17 @@ def _without_stale_edits(steps: Sequence[Step], unchanged_rows: Integers) -> tup
 def _new_columns(before: Dataset, fresh: Dataset) -> list[ColumnId]:
     known = before.as_read.by_id.keys() | before.departed.columns.keys()
     return [each for each in fresh.column_ids if each not in known]
+
+
+def _retyped_on_purpose(before: Dataset, dataset: Dataset) -> list[ColumnId]:
+    """In the reading dialog, or by mending the cells that kept a column from being read as numbers."""
+    asked = dataset.source.asked.kinds
+    return [
+        column.id
+        for column in dataset.columns
+        if column.id in before.by_id and column.kind is not before.column(column.id).kind
+        if column.kind is Kind.NUMERIC or column.name in asked
+    ]
 
 
 def _with_suggested_roles(choices: Choices, dataset: Dataset, new: Sequence[ColumnId]) -> Choices:

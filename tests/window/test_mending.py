@@ -158,7 +158,7 @@ def test_enter_moves_down_and_a_block_pastes_over_cells(app, soils, tmp_path):
     soils.iloc[0, 0], soils.iloc[1:3, :2] = 5, [[1.5, 2], [3, 4]]
     assert_analysed(app, soils)
     step = {str(title): str(text) for title, text in app.session.result.description}["Step 1"]
-    assert step.startswith(f"5 cells are edited by hand: “{soils.index[0]}”, “{soils.columns[0]}”, from")
+    assert step.startswith("Edited by hand: “site 0”, “iron”, from") and step.count(" from ") == 5
     app.window.opening.paste()
     app.settle()
     assert isinstance(app.dialog, QMessageBox) and "t.csv" in app.window.windowTitle()

@@ -98,11 +98,16 @@ def _digest(column: Column, rows: Integers) -> int | None:
     return hash(keys.tobytes()) if (keys != keys[:1]).any() else None
 
 
-def conformed(column: Column, known: Column) -> Column:
+def conformed(column: Column, dataset: Dataset, column_id: ColumnId) -> Column:
     """A column read as its earlier self was, since a reader guesses a type from whatever rows it is given."""
-    if column.kind is Kind.NUMERIC and not column.value_labels and column.recoding == AS_READ:
-        # An SPSS file declares labels and missing codes, which a spreadsheet of the same survey lacks.
-        column = replace(column, value_labels=known.value_labels, recoding=known.recoding)
+    source = dataset.as_read
+    known = source.column(column_id) if column_id in source.by_id else dataset.column(column_id)
+    if column.kind is Kind.NUMERIC:
+        if not column.value_labels and column.recoding == AS_READ:
+            # An SPSS file declares labels and missing codes, which a spreadsheet of the same survey lacks.
+            column = replace(column, value_labels=known.value_labels, recoding=known.recoding)
+        if dataset.column(column_id).kind is Kind.NUMERIC or _was_spoilt_by_words(source, column_id):
+            return column
     try:
         retyped = as_kind(column, known.kind)
     except InputError:  # too many categories
@@ -111,8 +116,15 @@ def conformed(column: Column, known: Column) -> Column:
     return column if has_no_number else retyped
 
 
-def with_ids_of(source: Dataset, other: Dataset, matches: Matches) -> Dataset:
+def _was_spoilt_by_words(source: Dataset, column_id: ColumnId) -> bool:
+    """Whether the reader doubted that it was text, so that the user may well have mended its cells."""
+    changes = (notice.remedy.change for notice in source.notices if notice.warning and notice.remedy)
+    return any(isinstance(change, Retype) and column_id in change.columns for change in changes)
+
+
+def with_ids_of(dataset: Dataset, other: Dataset, matches: Matches) -> Dataset:
     """The other table, whose matched columns take the ids of ours and are read alike."""
+    source = dataset.as_read
     taken = {*source.column_ids, *source.departed.columns, *matches.values()}
     columns = []
     for position, column in enumerate(other.columns):
@@ -121,7 +133,7 @@ def with_ids_of(source: Dataset, other: Dataset, matches: Matches) -> Dataset:
             column_id += "*"
         taken.add(column_id)
         if column_id in source.by_id and column.name not in other.source.asked.kinds:
-            column = conformed(column, source.column(column_id))
+            column = conformed(column, dataset, column_id)
         if column_id in source.by_id and _differ_in_language_only(column, source.column(column_id)):
             column = replace(column, name=source.column(column_id).name)
         columns.append(column if column.id == column_id else replace(column, id=column_id))

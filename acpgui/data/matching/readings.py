@@ -14,6 +14,7 @@ from acpgui.data.ids import FROM_SOURCE, ColumnId, new_row_ids
 from acpgui.data.matching.columns import Matches, is_unnamed, match_by_name, match_by_values, with_ids_of
 from acpgui.data.matching.rows import RowMatches, match_rows
 from acpgui.data.notices import Notice
+from acpgui.data.rows import row_in_words
 from acpgui.stats.arrays import Integers
 
 
@@ -34,10 +35,10 @@ def recognise(
     by_name = {at: each for at, each in match_by_name(dataset, fresh).items() if each.startswith(FROM_SOURCE)}
     find_rows = partial(match_rows, old, label=label, wanted=wanted, same_source=same_source)
     renamed: Matches = {}
-    new = with_ids_of(old, fresh, by_name)
+    new = with_ids_of(dataset, fresh, by_name)
     if len(by_name) < min(len(old.columns), len(fresh.columns)):
         renamed = _renamed_columns(old, fresh, by_name, find_rows(new) if same_source else None)
-        new = with_ids_of(old, fresh, by_name | renamed)
+        new = with_ids_of(dataset, fresh, by_name | renamed)
     rows = find_rows(new) if wanted.size or same_source else RowMatches.none(len(old))
 
     row_ids = new_row_ids(len(new))
@@ -119,9 +120,8 @@ def _placed_by_rank(old: Dataset, new: Dataset, label: ColumnId | None) -> Itera
 def _presumption_notices(
     old: Dataset, new: Dataset, label: ColumnId | None, wanted: Integers, rows: RowMatches
 ) -> Iterator[Notice]:
-    def name(dataset: Dataset, row: int) -> Text:
-        text = dataset.column(label).text(row) if label in dataset.by_id else ""
-        return quoted(text) if text else Message("row {row}", row=row + 1)
+    def name(dataset: Dataset, row: int) -> Message:
+        return row_in_words(dataset.column(label) if label in dataset.by_id else None, row)
 
     presumed = wanted[rows.presumed[wanted]].tolist()
     if pairs := [(name(old, row), name(new, int(rows.successors[row]))) for row in presumed]:

@@ -1,5 +1,6 @@
 """Adds the rows of another table, which start as supplementary. The step holds them, so their file may go."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -15,11 +16,13 @@ from acpgui.data.notices import Notice
 from acpgui.data.steps.kind import StepKind, StepRun
 from acpgui.data.vocabulary import Kind, Role
 
+_THREE_DECIMALS = re.compile(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$")
+
 
 def _complete(dataset: Dataset, settings: Settings) -> Settings:
     """Gives the other table's columns the ids of their counterparts, and its rows ids of their own."""
     other = settings["file"]
-    other = with_ids_of(dataset.as_read, other, match_by_name(dataset, other, labels=True))
+    other = with_ids_of(dataset, other, match_by_name(dataset, other, labels=True))
     return {"file": replace(other, row_ids=new_row_ids(len(other)))}
 
 
@@ -29,7 +32,13 @@ def _apply(run: StepRun, settings: Settings) -> Dataset:
         _extended(column, other.column(column.id) if column.id in other.by_id else _gaps(column, len(other)))
         for column in dataset.columns
     )
-    notices = [Notice(_sentence(dataset, settings))]
+    added = Plural(
+        "{count:,} supplementary row was added from {name}.",
+        "{count:,} supplementary rows were added from {name}.",
+        len(other),
+        name=quoted(other.source.name),
+    )
+    notices = [Notice(added)]
     notices += [Notice(notice.message, warning=True) for notice in other.notices if notice.warning]
     measured = (
         column for column, role in zip(dataset.columns, dataset.suggested_roles, strict=True) if role is Role.ACTIVE
@@ -62,6 +71,10 @@ def _extended(column: Column, more: Column) -> Column:
         return replace(column, values=np.append(column.values, values), unread=unread)
     if more.kind is Kind.NUMERIC:
         more = replace(more, value_labels=more.value_labels or column.value_labels).as_categories()
+        # A later step may read these words as numbers, and must not take the point of 1.234 for a thousands separator.
+        more = replace(
+            more, levels=np.array([_THREE_DECIMALS.sub(r"\g<0>0", each) for each in more.levels], dtype=object)
+        )
     codes = {level: code for code, level in enumerate(column.levels)}
     new = [level for level in dict.fromkeys(more.levels) if level not in codes]
     codes |= {level: code for code, level in enumerate(new, len(column.levels))}
@@ -71,11 +84,12 @@ def _extended(column: Column, more: Column) -> Column:
 
 
 def _sentence(_dataset: Dataset, settings: Settings) -> Message:
+    other = settings["file"]
     return Plural(
-        "{count:,} supplementary row was added from {name}.",
-        "{count:,} supplementary rows were added from {name}.",
-        len(settings["file"]),
-        name=quoted(settings["file"].source.name),
+        "Added from {name}: {count:,} supplementary row.",
+        "Added from {name}: {count:,} supplementary rows.",
+        len(other),
+        name=quoted(other.source.name),
     )
 
 

@@ -3,8 +3,10 @@
 Each cell remembers what it replaced. If the source now says something else there, the source is the newer word.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
@@ -16,8 +18,10 @@ from acpgui.base.messages import Joined, Message, Plural, listing, quoted
 from acpgui.base.options import Option, Refers, Settings, settle
 from acpgui.base.text import tidy
 from acpgui.data.cells.entry import exact_text, typed_number, with_texts
+from acpgui.data.column import Column
 from acpgui.data.dataset import Dataset
 from acpgui.data.ids import ColumnId
+from acpgui.data.rows import row_in_words
 from acpgui.data.steps.kind import COLUMNS, MOST_NAMED, StepKind, StepRun
 from acpgui.data.vocabulary import Kind
 
@@ -51,13 +55,13 @@ def _apply(run: StepRun, settings: Settings) -> Dataset:
     dataset, by_column, overtaken = run.dataset, defaultdict(list), []
     for cell in filter(_is_there, _cells(run, settings)):
         if _was_overtaken(dataset, cell):
-            overtaken.append(_describe(dataset, cell))
+            overtaken.append(_describe_overtaken(dataset, cell))
         else:
             by_column[cell.column].append(cell)
     if overtaken:
         message = Message(
-            "The source has changed in these cells since they were edited, and its values stand: {cells}.",
-            cells=listing(overtaken, len(overtaken)),
+            "The source has changed since these cells were edited, and its values stand: {cells}.",
+            cells=listing(overtaken, len(overtaken), separator="; "),
         )
         run.problems.append(message)
     changed = {}
@@ -67,36 +71,43 @@ def _apply(run: StepRun, settings: Settings) -> Dataset:
     return dataset.with_columns(changed)
 
 
+def _place(dataset: Dataset, cell: _Cell) -> Message:
+    row = row_in_words(dataset.suggested_label, cell.row)
+    return Joined(", ", [row, quoted(dataset.columns[cell.column].name)])
+
+
+def _content(column: Column, text: str) -> Message:
+    """A number takes the decimal mark of the language that it is shown in."""
+    if not text:
+        return Message("blank")
+    with suppress(ValueError):
+        if column.kind is Kind.NUMERIC and math.isfinite(value := float(text)):
+            return Message("{value:.15g}", value=value)
+    return quoted(text)
+
+
 def _describe(dataset: Dataset, cell: _Cell) -> Message:
-    return Message(
-        "{row}, {column}, from {before} to {after}",
-        row=_row_name(dataset, cell.row),
-        column=quoted(dataset.columns[cell.column].name),
-        before=quoted(cell.replaced),
-        after=quoted(cell.value),
-    )
+    column = dataset.columns[cell.column]
+    before, after = _content(column, cell.replaced), _content(column, cell.value)
+    return Message("{cell}, from {before} to {after}", cell=_place(dataset, cell), before=before, after=after)
 
 
-def _row_name(dataset: Dataset, row: int) -> Message:
-    label = dataset.suggested_label
-    return quoted(label.text(row)) if label and label.text(row) else Message("row {row}", row=row + 1)
+def _describe_overtaken(dataset: Dataset, cell: _Cell) -> Message:
+    column = dataset.columns[cell.column]
+    now, typed = _content(column, column.text(cell.row)), _content(column, cell.value)
+    return Message("{cell} is {now}, not {typed}", cell=_place(dataset, cell), now=now, typed=typed)
 
 
 def _sentence(dataset: Dataset, settings: Settings) -> Message:
-    count = len(settings["values"])
-    try:
+    count, cells = len(settings["values"]), list[_Cell]()
+    with suppress(InputError):
         cells = list(filter(_is_there, _cells(StepRun(dataset), settings)))
-    except InputError:
-        cells = []
     if not cells:
-        return Plural("{count:,} cell is edited by hand.", "{count:,} cells are edited by hand.", count)
-    described = [_describe(dataset, cell) for cell in cells[:MOST_NAMED]]
-    return Plural(
-        "{count:,} cell is edited by hand: {cells}.",
-        "{count:,} cells are edited by hand: {cells}.",
-        count,
-        cells=Joined("; ", [*described, "…"] if len(described) < count else described),
+        return Plural("Edited by hand: {count:,} cell.", "Edited by hand: {count:,} cells.", count)
+    described = listing(
+        (_describe(dataset, cell) for cell in cells), count, min(len(cells), MOST_NAMED), separator="; "
     )
+    return Message("Edited by hand: {cells}.", cells=described)
 
 
 def _complete(dataset: Dataset, settings: Settings) -> Settings:
