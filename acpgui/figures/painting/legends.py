@@ -81,7 +81,11 @@ def _entries(legend: Legend | ColourBar, most: int, width: float, upright: bool)
 
 
 def _bar_ticks(bar: ColourBar, upright: bool) -> list[tuple[float, str]]:
-    return number_ticks((bar.low, bar.high), _BAR_LENGTH, 16 if upright else 30)
+    close = number_ticks((bar.low, bar.high), _BAR_LENGTH, 16)
+    if upright or len(close) < 3:
+        return close
+    apart = number_ticks((bar.low, bar.high), _BAR_LENGTH, 30)
+    return apart if len(apart) > 1 else [close[0], close[-1]]  # a single value gives no scale
 
 
 def draw_legends(painter: QPainter, entries: Sequence[Entry], theme: Theme) -> None:
