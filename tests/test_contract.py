@@ -1,11 +1,15 @@
 """What every method promises, whatever it computes."""
 
 import itertools
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from readback.doors import fixed_font
+from readback.panels import read_figure
+from readback.pictures import has_colour
 
 import acpgui
 from acpgui import methods
@@ -17,6 +21,13 @@ from acpgui.project.examples import EXAMPLES
 from acpgui.writing import exports
 
 pytestmark = pytest.mark.parametrize("method", methods.METHODS)
+CLEAR_OF_LEGENDS = (0, 0, 0.8, 0.85)  # the left, top, right and bottom of a part of a figure
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _in_a_fixed_font(qapp):
+    with fixed_font():
+        yield
 
 
 def table(rows=40, columns=6, seed=0):
@@ -36,13 +47,20 @@ def analyse(frame, method, **options):
     return acpgui.analyse(frame, method, **options, **({"target": "v1"} if method == "stepwise" else {}))
 
 
-def use_everything(result):
+def use_everything(result, folder):
     for output in result.outputs.values():
         assert output.values.shape == (len(output.index), len(output.columns))
-    assert np.isfinite(result.tables["row_coordinates"].to_numpy()).all() and acpgui.commentary(result)
+    assert np.isfinite(result.tables["row_coordinates"].to_numpy()).all()
+    assert not {"nan", "inf"} & set(re.findall("[a-z]+", acpgui.commentary(result)))
     assert set(MAIN_FIGURES) <= set(available_figures(result))
     for key in available_figures(result):
-        assert not exports.figure_sheet(build_figure(key, result, Style()), Style(), Page(dpi=40)).image().isNull()
+        sheet = exports.figure_sheet(build_figure(key, result, Style()), Style(), Page())
+        drawing = sheet.encoded("svg").decode()
+        assert not re.search(r"\b(nan|inf)\b", drawing), key
+        (folder / "figure.svg").write_text(drawing, encoding="utf-8")
+        for panel in read_figure(folder / "figure.svg").panels:
+            drawn = {kind for kind, marks in panel.marks.items() if marks} - {"guides", "labels"}
+            assert drawn or "No variable was chosen." in drawing, key
 
 
 def test_the_same_seed_gives_the_same_result_and_the_input_is_unchanged(method):
@@ -92,14 +110,14 @@ AWKWARD = {
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
-def test_an_awkward_table_gives_a_whole_result_or_a_clear_error(method, kind, qapp):
+def test_an_awkward_table_gives_a_whole_result_or_a_clear_error(method, kind, tmp_path):
     try:
         result = analyse(AWKWARD[kind](), method)
     except acpgui.InputError as error:
         assert kind not in ("plain", "a constant column", "gaps") and str(error).endswith(".")
         return
     assert kind != "all constant"
-    use_everything(result)
+    use_everything(result, tmp_path)
 
 
 def test_it_has_an_example_and_goes_out_in_every_export(method, cli, tmp_path, qapp):
@@ -108,7 +126,8 @@ def test_it_has_an_example_and_goes_out_in_every_export(method, cli, tmp_path, q
     outputs = ["--xlsx", tmp_path / "a.xlsx", "--report", tmp_path / "a.html", "--figures", tmp_path, "--dpi", 40]
     target = ["--target", "v1"] * (method == "stepwise")
     status, printed, errors = cli(method, tmp_path / "in.csv", *target, *outputs, "--scored", tmp_path / "s.csv")
-    assert status == 0 and printed, errors
+    assert status == 0 and "in.csv: 40 active rows" in printed, errors
     assert {"Summary", "Figures", "Commentary"} <= set(pd.ExcelFile(tmp_path / "a.xlsx").sheet_names)
-    assert all((tmp_path / f"{key}.png").stat().st_size for key in MAIN_FIGURES)
-    assert len(pd.read_csv(tmp_path / "s.csv")) == 40
+    assert all(has_colour((tmp_path / f"{key}.png").read_bytes(), *CLEAR_OF_LEGENDS) for key in MAIN_FIGURES)
+    scores = analyse(table(), method).tables["row_coordinates"]
+    assert_allclose(pd.read_csv(tmp_path / "s.csv")[scores.columns], scores, atol=1e-8)

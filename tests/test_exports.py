@@ -11,6 +11,7 @@ import pandas as pd
 import pypdf
 import pytest
 from numpy.testing import assert_array_equal
+from readback.doors import fixed_font
 
 import acpgui
 from acpgui import methods
@@ -25,8 +26,13 @@ from acpgui.writing import exports
 from acpgui.writing.excel import sheets
 from acpgui.writing.excel.workbook import write_scored_data
 
-pytestmark = pytest.mark.usefixtures("qapp")
 HOSTILE = ["=1+1", "#N/A x", "<b>x</b>", "007", "@sum", "+33 1"]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _in_a_fixed_font(qapp):
+    with fixed_font():
+        yield
 
 
 def test_the_workbook_holds_every_table_exactly(tmp_path):
@@ -89,7 +95,9 @@ def test_a_table_longer_than_a_sheet_continues(tmp_path, iris, monkeypatch):
     assert [*book["Individuals, cos²"]["Individual"], *book["Individuals, cos² (2)"]["Individual"]] == list(
         iris["name"]
     )
-    assert "Continued" in book["Summary"].to_string()
+    assert dict(book["Summary"].to_numpy())["Individuals, cos² (2)"].startswith("Continued")
+    both = pd.concat([book["Individuals, cos²"], book["Individuals, cos² (2)"]])
+    assert_array_equal(both.filter(like="Dim"), acpgui.analyse(iris).tables["row_cos2"])
 
 
 def test_the_correlation_matrix_of_a_very_wide_table_is_left_out_with_a_note(tmp_path, cli):

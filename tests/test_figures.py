@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -10,6 +11,9 @@ from numpy.testing import assert_allclose
 from PIL import Image
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPolygonF
+from readback.doors import fixed_font
+from readback.panels import read_figure
+from readback.pictures import has_colour
 from scipy import stats
 
 import acpgui
@@ -23,8 +27,13 @@ from acpgui.figures.style import Style
 from acpgui.stats.outlines import ellipse
 from acpgui.writing import exports
 
-pytestmark = pytest.mark.usefixtures("qapp")
 SIZE = QSizeF(700, 520)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _in_a_fixed_font(qapp):
+    with fixed_font():
+        yield
 
 
 @pytest.fixture
@@ -80,6 +89,7 @@ def test_labels_on_seeded_clouds(seed):
     assert_clear(layout)
     viewport, placed, total = layout.frames[0].viewport, boxes(layout), len(result.dataset)
     points = viewport.points(result.outputs["row_coordinates"].values)
+    assert len(placed) >= 15
     assert not any(box.contains(QPointF(*point)) for box in placed.values() for point in points)
     assert placed == boxes(sheet(result, "individuals").drawing.lay_out(SIZE))
     assert layout.caption == ([f"{len(placed)} of {total} labelled"] if len(placed) < total else [])
@@ -164,6 +174,15 @@ def test_a_png_carries_its_size_its_dpi_and_its_transparency(textbook):
         assert image.convert("RGBA").getpixel((999, 0))[3] == (0 if transparent else 255)
 
 
+@pytest.mark.parametrize("span", [(0.02, 0.97), (0.51, 0.99), (11, 58), (-0.4, 0.4), (1100, 1990)])
+@pytest.mark.parametrize("page", [Page(), Page(85, 130)], ids=["beside", "below"])
+def test_a_colour_bar_has_two_values_at_least(span, page, iris, tmp_path):
+    result = acpgui.analyse(iris.assign(depth=np.linspace(*span, len(iris))), supplementary=["depth"])
+    (tmp_path / "map.svg").write_bytes(sheet(result, "individuals", page, colour="depth").encoded("svg"))
+    bar = read_figure(tmp_path / "map.svg").legends.bars["depth"]
+    assert_allclose(bar.values[[0, -1]], span, atol=bar.tolerance)
+
+
 def odd_tables():
     random = np.random.default_rng(0)
     yield pd.DataFrame(random.normal(size=(2, 3)))  # a single axis
@@ -172,6 +191,13 @@ def odd_tables():
         g=[f"group {n % 40}" for n in range(120)]
     )
     yield pd.DataFrame([[0, 0], [0, 0], [1, 1.5], [-1, -1.5], [np.nan, 0.1]]).assign(g=["a", "a", "b", "b", None])
+
+
+def assert_something_is_drawn_in_each_frame(figure, layout):
+    png = replace(figure, page=replace(figure.page, dpi=60)).encoded("png")
+    for frame in layout.frames:
+        corners = np.array(frame.viewport.frame.getCoords()) / np.tile(figure.size.toTuple(), 2)
+        assert has_colour(png, *corners), figure.drawing.title
 
 
 @pytest.mark.parametrize("table", list(odd_tables()))
@@ -188,4 +214,4 @@ def test_every_figure_of_odd_tables_stays_on_its_page(table, options):
                 layout.canvas.contains(rect)
                 for rect in (*(e.rect for e in layout.legend), *(f.outer for f in layout.frames))
             ), key
-            assert not figure.image(40).isNull()
+            assert_something_is_drawn_in_each_frame(figure, layout)
