@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 from PIL import Image
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPolygonF
+from readback.comparing import Axes
 from readback.doors import fixed_font
 from readback.panels import read_figure
 from readback.pictures import has_colour
@@ -105,6 +106,15 @@ def test_zooming_and_selecting_reveal_labels():
     central = int(np.argmin((result.outputs["row_coordinates"].values[:, :2] ** 2).sum(axis=1)))
     assert ("row", central) not in before
     assert ("row", central) in boxes(Drawing(figure, np.arange(500) == central).lay_out(SIZE))
+
+
+def test_a_dragged_label_is_exported_where_it_was_dropped(textbook, tmp_path):
+    row, offset = 5, (40, -25)
+    figure = sheet(textbook, "individuals", moves={("individuals", (0, 1)): {("row", row): offset}})
+    (tmp_path / "map.svg").write_bytes(figure.encoded("svg"))
+    (panel,), places = read_figure(tmp_path / "map.svg").panels, textbook.tables["row_coordinates"]
+    (label,) = [label for label in panel.take("labels") if label.text == places.index[row]]
+    assert_allclose(label.centre - Axes.of_numbers(panel).place(places.iloc[row, :2]), offset, atol=0.5)
 
 
 def test_which_rows_are_labelled(textbook):

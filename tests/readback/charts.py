@@ -16,9 +16,11 @@ from readback.comparing import (
     take_keyed,
 )
 from readback.maps import expect_axis_title
+from readback.svg import rgb
 
 _SCREE_BARS = 12
 _RANKED_BARS = 15
+_SALIENT = 0.3  # the least loading that counts
 _INERTIA_RULE = "80 % of inertia"
 
 
@@ -110,10 +112,11 @@ def _lying_bars(panel, values):
 
 
 def _expect_two_colours(bars, stands_out):
-    """The bars that stand out have one colour, and the others have another."""
+    """The bars that stand out have one colour, and the others have a paler one."""
     chosen = {bar.fill for name, bar in bars.items() if stands_out[name]}
     others = {bar.fill for name, bar in bars.items() if not stands_out[name]}
-    assert len(chosen) <= 1 and len(others) <= 1 and chosen != others
+    assert len(chosen) <= 1 and len(others) <= 1
+    assert all(rgb(strong).sum() < rgb(pale).sum() for strong in chosen for pale in others)
 
 
 def ranked_bars(run, figure):
@@ -139,6 +142,7 @@ def loading_bars(run, figure):
     (panel,), values = figure.panels, run.tables["loadings"][run.axes[0]]
     bars, axes = _lying_bars(panel, values)
     assert list(bars) == list(values.abs().sort_values(ascending=False).index)
+    _expect_two_colours(bars, values.abs() >= _SALIENT)
     expect_axis_title(run, axes.x.title, run.axes[0])
 
 
@@ -155,7 +159,8 @@ def coefficients(run, figure):
     assert list(bars) == list(table["estimate"].abs().sort_values(ascending=False).index)
     errors = int(re.search(r"± (\d) standard error", figure.legends.caption)[1])
     _expect_whiskers(panel, axes, table["estimate"], errors * table["standard error"])
-    _expect_two_colours(bars, table["estimate"] > 0)
+    looks = {(table["estimate"][name] > 0, bar.fill) for name, bar in bars.items()}
+    assert len(looks) == len(dict(looks)) == len({colour for _, colour in looks}), "each sign has its own colour"
     expect_guides(panel, x=axes.x, vertical=[0])
 
 

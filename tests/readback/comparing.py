@@ -3,6 +3,7 @@
 import contextlib
 import re
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from numpy.testing import assert_allclose
@@ -113,10 +114,12 @@ def expect_bars(panel, names, lengths, values, horizontal):
 def expect_labels(panel, places, aliases=None):
     """Each label names the mark that it stands by. `places` gives each name's position and its mark's radius.
 
-    Which labels find room depends on the font, so this returns the names that did.
+    Not every label finds room, so this returns the names that did.
     """
-    found = []
-    for label in panel.take("labels"):
+    labels, found = panel.take("labels"), []
+    for label, other in combinations(labels, 2):
+        assert not label.overlaps(other), f"{label.text!r} is written over {other.text!r}"
+    for label in labels:
         name = label.text if label.text in places else (aliases or {}).get(label.text)
         assert name in places, f"the label {label.text!r} names nothing in the figure"
         point, radius = places[name]

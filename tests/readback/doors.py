@@ -76,6 +76,9 @@ class Run:
         table = self.result.outputs[key]
         return str(table.full_title or table.title)
 
+    def explanation(self, key):
+        return str(self.result.outputs[key].explanation)
+
     def commentary(self):
         x_axis, y_axis = self.style.get("x_axis", 1), self.style.get("y_axis", 2)
         return acpgui.commentary(self.result, x_axis=x_axis, y_axis=y_axis)

@@ -69,6 +69,11 @@ class Text:
         across, down = self.end - self.start
         return round(np.degrees(np.arctan2(-down, across)))
 
+    def overlaps(self, other):
+        """For level texts."""
+        same_line = abs(self.start[1] - other.start[1]) < _MIDDLE_OF_TEXT * (self.size + other.size)
+        return same_line and self.start[0] < other.end[0] and other.start[0] < self.end[0]
+
     def distance_to(self, point):
         """From the box of a level text."""
         low, high = self.start - [0, self.size / 2], self.end + np.array([0, self.size / 2])

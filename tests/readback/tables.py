@@ -8,6 +8,7 @@ from readback.comparing import expect_printed
 
 _FIRST_DATA_LINE = 2  # of the source file, after its header
 _MOST_ROUNDING = 0.03  # of the largest value in a table
+_FAINT_LOADING = 0.3
 
 
 def as_numbers(cells):
@@ -55,6 +56,12 @@ def expect_rounded(lines, table):
             else:
                 expect_printed(text, value)
                 assert abs(float(text.replace("−", "-").replace(",", "")) - value) <= _MOST_ROUNDING * largest
+
+
+def small_loadings(run):
+    """The cells of the sorted loadings that are greyed, by line and column, counting the header and the labels."""
+    small = run.tables["sorted_loadings"][run.axes].abs().to_numpy() < _FAINT_LOADING
+    return {(line + 1, column + 1) for line, column in np.argwhere(small).tolist()}
 
 
 def expect_scored(run, lines):

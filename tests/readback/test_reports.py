@@ -5,7 +5,7 @@ import pytest
 from readback.cases import GAPPY, TURNED
 from readback.comparing import reading
 from readback.documents import letters, pdf_letters, read_docx, read_html
-from readback.tables import expect_rounded
+from readback.tables import expect_rounded, small_loadings
 
 every_case = pytest.mark.parametrize("case", [*TURNED, GAPPY], ids=str)
 # A report must have each of these that the result has.
@@ -13,7 +13,6 @@ ESSENTIAL = {
     *("eigenvalues", "row_coordinates", "supplementary_row_coordinates", "column_contributions"),
     *("supplementary_column_correlations", "category_coordinates", "sorted_loadings", "coefficients", "comparison"),
 }
-FAINT_LOADING = 0.3
 
 
 @every_case
@@ -30,10 +29,10 @@ def test_each_table_of_a_report_shows_its_numbers(case, name, read, run_of):
         with reading(f"{heading} in {name}"):
             table = run.tables[keys[heading]]
             expect_rounded(section.lines, table)
+            assert section.paragraphs[0] == run.explanation(keys[heading])
             _expect_cut_is_told(section, table)
             if keys[heading] == "sorted_loadings":
-                small = table[run.axes].abs().to_numpy() < FAINT_LOADING
-                assert section.faint == {(row + 1, column + 1) for row, column in zip(*small.nonzero(), strict=True)}
+                assert section.faint == small_loadings(run)
 
 
 def _expect_cut_is_told(section, table):

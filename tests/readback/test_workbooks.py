@@ -2,6 +2,7 @@
 
 import functools
 import re
+from itertools import pairwise
 
 import numpy as np
 import openpyxl
@@ -12,8 +13,8 @@ from readback.cases import CLUSTERED, GAPPY, TURNED
 from readback.clouds import with_supplementary
 from readback.comparing import reading
 from readback.maps import expect_axis_title
-from readback.tables import as_numbers, expect_exact, expect_scored
-from readback.workbooks import lines_of, read_charts
+from readback.tables import as_numbers, expect_exact, expect_rounded, expect_scored, small_loadings
+from readback.workbooks import floating_spans, lines_of, read_charts, restyled_cells, shown_text
 
 every_case = pytest.mark.parametrize("case", [*TURNED, GAPPY, CLUSTERED], ids=str)
 # Sheets that are not one of the result's tables.
@@ -36,17 +37,46 @@ def charts(run):
     return {chart.series[0].kind: chart for chart in read_charts(run.write("--xlsx", "book.xlsx"), workbook(run))}
 
 
+def table_sheets(run):
+    """The key of each table, by the name of its sheet."""
+    keys = [key for key in run.exported_tables() if not run.repeats_another(key)]
+    return {run.sheet_title(key).translate(NOT_IN_SHEET_NAMES)[:LONGEST_SHEET_NAME]: key for key in keys}
+
+
 @every_case
 def test_each_sheet_holds_its_table(case, run_of):
     run = run_of(case)
-    book = workbook(run)
-    keys = [key for key in run.exported_tables() if not run.repeats_another(key)]
-    names = {run.sheet_title(key).translate(NOT_IN_SHEET_NAMES)[:LONGEST_SHEET_NAME]: key for key in keys}
+    book, names = workbook(run), table_sheets(run)
     assert [name for name in book.sheetnames if name not in OTHER_SHEETS] == list(names)
     for name, key in names.items():
         with reading(f"the sheet {name}"):
             expect_exact(run, lines_of(book[name]), run.tables[key])
     expect_scored(run, lines_of(book["Data with scores"]))
+
+
+@every_case
+def test_each_sheet_shows_its_numbers_through_its_formats(case, run_of):
+    run = run_of(case)
+    summary = dict(lines_of(workbook(run)["Summary"]))
+    for name, key in table_sheets(run).items():
+        sheet, table = workbook(run)[name], run.tables[key]
+        header, *body = ([shown_text(cell) for cell in line] for line in sheet.iter_rows())
+        with reading(f"the sheet {name}"):
+            if header[1] == "Source row":
+                assert all(line[1].isdigit() for line in body)
+            lines = [header, *(line for line in body if line[0] in table.index)]
+            expect_rounded([[line[0], *line[-table.shape[1] :]] for line in lines], table)
+            assert summary[name] == run.explanation(key)
+            if key == "sorted_loadings":
+                assert restyled_cells(sheet) == small_loadings(run)
+
+
+@every_case
+def test_no_picture_or_chart_covers_another(case, run_of):
+    sheets = floating_spans(run_of(case).write("--xlsx", "book.xlsx"))
+    assert len(sheets[0]) >= 3
+    for spans in sheets:
+        assert all(bottom <= top for (_, bottom), (top, _) in pairwise(spans))
 
 
 @every_case
@@ -135,6 +165,9 @@ def test_the_scoring_sheets_formulas_give_the_coordinates(case, run_of):
 
 
 def _evaluated(sheet, formula):
-    ranges = re.search(r"SUMPRODUCT\((.+)-(.+),(.+)\)\)$", formula.replace("$", "")).groups()
+    """The formula must also give nothing until its row is complete."""
+    pattern = r'=IF\(COUNT\((.+)\)<(\d+),"",SUMPRODUCT\((.+)-(.+),(.+)\)\)'
+    counted, needed, *ranges = re.fullmatch(pattern, formula.replace("$", "")).groups()
     values, means, weights = (as_numbers(cell.value for cell in sheet[each][0]) for each in ranges)
+    assert (counted, int(needed)) == (ranges[0], len(values))
     return (values - means) @ weights

@@ -1,10 +1,13 @@
 """A workbook's cells, and its native charts with their references resolved."""
 
+import re
 import zipfile
 from dataclasses import dataclass
 
 from lxml import etree
 from openpyxl.utils.cell import range_to_tuple
+
+_ROW_HEIGHT = 15 * 12_700  # 15 points, in the file format's unit
 
 
 @dataclass
@@ -36,6 +39,41 @@ class Chart:
 
 def lines_of(sheet):
     return [list(line) for line in sheet.iter_rows(values_only=True)]
+
+
+def shown_text(cell):
+    """What a cell's number format makes of its value, for the few formats that tables use."""
+    value, code = cell.value, cell.number_format
+    if value is None or isinstance(value, str):
+        return value or ""
+    if code.endswith(";;"):  # a word for positive values, and nothing for the others
+        return code.strip('";') if value > 0 else ""
+    decimals = len(re.fullmatch(r"General|0\.?(0*)(E\+00)?", code)[1] or "")
+    return format(value, ".10g" if code == "General" else f".{decimals}{'e' if 'E' in code else 'f'}")
+
+
+def restyled_cells(sheet):
+    """The numbers that a conditional format applies to, by line and column from 0."""
+    cells = set()
+    for formatting in sheet.conditional_formatting:
+        for rule in formatting.rules:
+            low, high = map(float, rule.formula)
+            wanted = {"between": True, "notBetween": False}[rule.operator]
+            for cell in (cell for line in sheet[str(formatting.sqref)] for cell in line):
+                if cell.value is not None and (low <= cell.value <= high) == wanted:
+                    cells.add((cell.row - 1, cell.column - 1))
+    return cells
+
+
+def floating_spans(path):
+    """For each sheet with pictures or charts, the top and bottom of each, in rows of the usual height."""
+    sheets = []
+    for content in read_members(path, "xl/drawings"):
+        anchors = etree.fromstring(content)
+        tops = [int(anchor.findtext("{*}from/{*}row")) for anchor in anchors]
+        heights = [int(anchor.find("{*}ext").get("cy")) / _ROW_HEIGHT for anchor in anchors]
+        sheets.append(sorted((top, top + height) for top, height in zip(tops, heights, strict=True)))
+    return sheets
 
 
 def read_members(path, folder):
