@@ -18,8 +18,8 @@ from acpgui.base.progress import Tick, no_tick
 from acpgui.figures.page import Page
 from acpgui.figures.style import Style
 from acpgui.gui.shell.main_window import MainWindow
-from acpgui.project import storage
 from acpgui.writing import exports
+from acpgui.writing.atomic import is_project_name
 from acpgui.writing.excel.workbook import write_scored_data
 
 Writer = Callable[[Path, Result, Tick], object]
@@ -53,7 +53,7 @@ PEERS = {"workbook.xlsx": to_excel, "scores.csv": to_csv}
 def read_back(path: Path) -> pd.DataFrame | None:
     if path.suffix == ".xlsx":
         return pd.read_excel(path, "Individuals, coordinates", engine="calamine")
-    if storage.is_project(path):
+    if is_project_name(path):
         return acpgui.replay(path).tables["row_coordinates"]
     return pd.read_csv(path) if path.suffix == ".csv" else None
 

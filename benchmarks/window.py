@@ -143,8 +143,9 @@ def million_points(window: MainWindow, folder: Path) -> None:
 def change_a_role(window: MainWindow, folder: Path) -> None:
     factor_table(10_000, 50).to_csv(folder / "medium.csv", index=False)
     until_idle(window, lambda: window.opening.open(folder / "medium.csv"))
+    columns = window.session.project.dataset.columns
     times = [
-        until_idle(window, lambda at=at: menus.set_role(window.session, [at], Role.SUPPLEMENTARY))[0]
+        until_idle(window, lambda at=at: menus.set_role(window.session, [columns[at]], Role.SUPPLEMENTARY))[0]
         for at in range(7)
     ]
     report("Window: change a role, 10,000 × 50, until redrawn", statistics.median(times))

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication
 
 import acpgui
 from acpgui.analysis.views.catalogue import build_figure
+from acpgui.analysis.views.encoding import style_choice
 from acpgui.figures.page import Page
-from acpgui.figures.style import Style
+from acpgui.figures.style import COLUMN_STYLES, Style
 from acpgui.gui.shell.main_window import MainWindow
 from acpgui.project.examples import EXAMPLES
 from acpgui.writing import exports
@@ -53,9 +54,11 @@ def draw_figures(names: Iterable[str], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     for name in names:
         key, figure, options, choices = GALLERY[name]
-        example, style = EXAMPLES[key], Style(**choices)
+        example = EXAMPLES[key]
         options = {"method": example.method, **example.settings, **options}
         result = acpgui.analyse(acpgui.read(example.path), **options, supplementary=example.supplementary)
+        by_id = {name: style_choice(result, choices[name]) for name in COLUMN_STYLES if name in choices}
+        style = Style(**choices | by_id)
         sheet = exports.figure_sheet(build_figure(figure, result, style), style, Page(dpi=130))
         (folder / f"{name}.png").write_bytes(sheet.encoded("png"))
 

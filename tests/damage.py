@@ -162,7 +162,7 @@ def outcome(kind, seed, path):
         assert str(error).startswith(f"Cannot read “{path.name}”. ") and len(str(error)) < 1000
         return "refused"
     assert dataset.columns and all(len(column.values) == len(dataset) > 0 for column in dataset.columns)
-    assert all(str(notice.message) for notice in dataset.notices)
+    assert all(str(notice.message).endswith((".", "?")) for notice in dataset.notices)
     return "read"
 
 

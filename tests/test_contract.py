@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from readback.doors import fixed_font
 from readback.panels import read_figure
 from readback.pictures import has_colour
 
@@ -25,9 +24,8 @@ CLEAR_OF_LEGENDS = (0, 0, 0.8, 0.85)  # the left, top, right and bottom of a par
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _in_a_fixed_font(qapp):
-    with fixed_font():
-        yield
+def _with_qt(qapp):
+    """Figures are painted by Qt."""
 
 
 def table(rows=40, columns=6, seed=0):

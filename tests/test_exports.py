@@ -1,7 +1,6 @@
 import csv
 import shutil
 import subprocess
-from dataclasses import replace
 
 import docx
 import lxml.html
@@ -11,17 +10,13 @@ import pandas as pd
 import pypdf
 import pytest
 from numpy.testing import assert_array_equal
-from readback.doors import fixed_font
 
 import acpgui
-from acpgui import methods
 from acpgui.base.progress import Cancelled
 from acpgui.data.rows import Rows
 from acpgui.data.vocabulary import Transform
 from acpgui.figures.style import Style
-from acpgui.project import edits
 from acpgui.project.examples import EXAMPLES
-from acpgui.project.project import Project
 from acpgui.writing import exports
 from acpgui.writing.excel import sheets
 from acpgui.writing.excel.workbook import write_scored_data
@@ -30,9 +25,8 @@ HOSTILE = ["=1+1", "#N/A x", "<b>x</b>", "007", "@sum", "+33 1"]
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _in_a_fixed_font(qapp):
-    with fixed_font():
-        yield
+def _with_qt(qapp):
+    """Figures are painted by Qt."""
 
 
 def test_the_workbook_holds_every_table_exactly(tmp_path):
@@ -190,11 +184,8 @@ def test_scores_stay_beside_their_own_rows(name, tmp_path, cli, iris):
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice recalculates the sheet")
 @pytest.mark.parametrize("transform", [Transform.NONE, Transform.LOG])
 def test_the_scoring_sheet_gives_the_applications_coordinates(transform, tmp_path, decathlon):
-    project = edits.recode(Project.of(acpgui.analyse(decathlon[:40]).dataset), [2], transform=transform)
-    project = edits.set_weight(project, [1], 2)
-    result = methods.run(project.dataset, replace(project.analysis, settings={"divisor": "n-1"})).flipped(
-        frozenset({1})
-    )
+    steps = [f"transform --columns Long.jump --function {transform}"]
+    result = acpgui.analyse(decathlon[:40], steps=steps, column_weights={"100m": 2}, divisor="n-1", flip=2)
     exports.export_workbook(tmp_path / "out.xlsx", result, Style())
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
     free = next(row for row in book["Scoring"].iter_rows(min_row=11) if row[0].value is None)

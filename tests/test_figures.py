@@ -12,7 +12,6 @@ from PIL import Image
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPolygonF
 from readback.comparing import Axes
-from readback.doors import fixed_font
 from readback.panels import read_figure
 from readback.pictures import has_colour
 from scipy import stats
@@ -20,11 +19,11 @@ from scipy import stats
 import acpgui
 from acpgui.analysis.views.catalogue import available_figures, build_figure
 from acpgui.figures import palettes
-from acpgui.figures.figure import Curve, Points
+from acpgui.figures.figure import Curve, Points, Subject
 from acpgui.figures.page import PAGE_PRESETS, Page
 from acpgui.figures.painting import picking
 from acpgui.figures.painting.drawing import Drawing
-from acpgui.figures.style import Style
+from acpgui.figures.style import Anchor, Style
 from acpgui.stats.outlines import ellipse
 from acpgui.writing import exports
 
@@ -32,9 +31,8 @@ SIZE = QSizeF(700, 520)
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _in_a_fixed_font(qapp):
-    with fixed_font():
-        yield
+def _with_qt(qapp):
+    """Figures are painted by Qt."""
 
 
 @pytest.fixture
@@ -110,7 +108,7 @@ def test_zooming_and_selecting_reveal_labels():
 
 def test_a_dragged_label_is_exported_where_it_was_dropped(textbook, tmp_path):
     row, offset = 5, (40, -25)
-    figure = sheet(textbook, "individuals", moves={("individuals", (0, 1)): {("row", row): offset}})
+    figure = sheet(textbook, "individuals", moves={("individuals", (0, 1)): {Anchor(Subject.ROW, row): offset}})
     (tmp_path / "map.svg").write_bytes(figure.encoded("svg"))
     (panel,), places = read_figure(tmp_path / "map.svg").panels, textbook.tables["row_coordinates"]
     (label,) = [label for label in panel.take("labels") if label.text == places.index[row]]
@@ -188,7 +186,7 @@ def test_a_png_carries_its_size_its_dpi_and_its_transparency(textbook):
 @pytest.mark.parametrize("page", [Page(), Page(85, 130)], ids=["beside", "below"])
 def test_a_colour_bar_has_two_values_at_least(span, page, iris, tmp_path):
     result = acpgui.analyse(iris.assign(depth=np.linspace(*span, len(iris))), supplementary=["depth"])
-    (tmp_path / "map.svg").write_bytes(sheet(result, "individuals", page, colour="depth").encoded("svg"))
+    (tmp_path / "map.svg").write_bytes(sheet(result, "individuals", page, colour="source:depth").encoded("svg"))
     bar = read_figure(tmp_path / "map.svg").legends.bars["depth"]
     assert_allclose(bar.values[[0, -1]], span, atol=bar.tolerance)
 

@@ -126,4 +126,4 @@ def test_arbitrary_bytes_give_a_table_or_a_message(first, tmp_path):
         with contextlib.suppress(acpgui.InputError):
             result = acpgui.analyse(dataset)
             assert np.isfinite(result.tables["row_coordinates"]).all(axis=None)
-            assert all(len(table) == len(result.outputs[key].index) for key, table in result.tables.items())
+            assert all(each.values.shape == (len(each.index), len(each.columns)) for each in result.outputs.values())

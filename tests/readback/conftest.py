@@ -10,7 +10,6 @@ pytest.register_assert_rewrite(
 @pytest.fixture(scope="package")
 def run_of(qapp, tmp_path_factory):
     """Gives the run of a case. Each is analysed once, whatever the number of tests that read it."""
-    from readback.doors import Run, fixed_font
+    from readback.doors import Run
 
-    with fixed_font():
-        yield functools.cache(lambda case: Run(case, tmp_path_factory.mktemp("readback")))
+    return functools.cache(lambda case: Run(case, tmp_path_factory.mktemp("readback")))

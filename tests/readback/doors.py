@@ -3,15 +3,11 @@
 import contextlib
 import io
 
-from PySide6.QtGui import QFontDatabase
-
 import acpgui
 from acpgui.analysis.views.catalogue import available_figures
 from acpgui.cli import main
-from acpgui.figures.painting import pens
 from acpgui.methods import METHODS
 from acpgui.writing.text_tables import html_table, tab_separated
-from readback import font
 
 # For each method, the names of its options.
 METHOD_OPTIONS = {key: {option.name for option in method.options} for key, method in METHODS.items()}
@@ -87,29 +83,6 @@ class Run:
 def clipboard_forms(lines, decimal):
     """The plain text and the HTML that Copy makes of some lines of cells."""
     return tab_separated(lines, decimal), html_table(lines, decimal)
-
-
-@contextlib.contextmanager
-def fixed_font():
-    """Draws figures in the tests' own font. Where Arial is absent, it also stands in for it in PDF reports."""
-    families = ["Boxes"] if QFontDatabase.hasFamily("Arial") else ["Boxes", "Arial"]
-    files = [font.font_file(family, style) for family in families for style in font.STYLES]
-    added = [QFontDatabase.addApplicationFontFromData(file) for file in files]
-    assert min(added) >= 0
-    usual = pens._FAMILIES
-    _draw_in(("Boxes",))
-    try:
-        yield
-    finally:
-        _draw_in(usual)
-        for number in added:
-            QFontDatabase.removeApplicationFont(number)
-
-
-def _draw_in(families):
-    pens._FAMILIES = families
-    pens._font.cache_clear()
-    pens._width.cache_clear()
 
 
 def _flags(options):

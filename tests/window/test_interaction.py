@@ -18,7 +18,8 @@ def test_the_table_and_the_map_share_the_selection(athletes):
     assert athletes.selected == {"CLAY"} and np.flatnonzero(athletes.map.view.drawing.selection).tolist() == [1]
     athletes.click(canvas, athletes.row_at("Casarsa"))
     line = athletes.shown_column(table, 0).index("Casarsa")
-    assert table.model().index(line, 0).data(Qt.ItemDataRole.BackgroundRole) is not None and not table.selectedIndexes()
+    tints = [table.model().index(each, 0).data(Qt.ItemDataRole.BackgroundRole) for each in range(41)]
+    assert [each for each, tint in enumerate(tints) if tint] == [line] and not table.selectedIndexes()
     assert table.viewport().rect().intersects(table.visualRect(table.model().index(line, 1)))
     athletes.click(canvas, athletes.row_at("Drews"), SHIFT)
     athletes.click(canvas, athletes.row_at("Casarsa"), CONTROL)

@@ -5,12 +5,14 @@ import pandas as pd
 import pypdf
 import pytest
 from numpy.testing import assert_allclose
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
+from readback.pictures import shows_points
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.preprocessing import StandardScaler
 
+from acpgui.analysis.views.catalogue import build_figure
 from acpgui.project.examples import EXAMPLES
 
 
@@ -95,7 +97,8 @@ def test_a_failed_analysis_clears_the_result_and_says_why(app, tmp_path):
     assert app.session.result is None and app.map.view.drawing is None and "at least 2" in app.window.banner.text
     assert not app.window.commands.actions["workbook"].isEnabled()
     app.command("undo")
-    assert app.map.view.drawing is not None and "at least 2" not in app.window.banner.text
+    assert app.map.view.drawing.figure.key == "individuals" and len(app.eigenvalues) == 2
+    assert "at least 2" not in app.window.banner.text
 
 
 def test_a_bad_file_leaves_the_work_untouched(athletes, tmp_path):
@@ -126,20 +129,36 @@ def test_cancel_stops_a_fit_which_can_be_asked_for_again(athletes, gate, qtbot):
     assert athletes.session.result.method == "kpca"
 
 
+def as_png(image):
+    buffer = QBuffer()
+    image.save(buffer, "PNG")
+    return bytes(buffer.data())
+
+
 def test_every_figure_can_be_shown_enlarged_and_saved(athletes, tmp_path):
     athletes.click(athletes.scree.enlarge_button)
     assert not athletes.map.isVisible()
     chooser = athletes.scree.chooser
     for title in [chooser.itemText(index) for index in range(chooser.count())]:
         athletes.choose(chooser, title)
-        assert athletes.scree.view.laid_out().canvas.width() > 900
+        layout, key = athletes.scree.view.laid_out(), chooser.currentData()
+        expected = build_figure(key, athletes.session.result, athletes.session.project.style)
+        assert [str(frame.plot.x.title) for frame in layout.frames] == [str(plot.x.title) for plot in expected.plots]
+        assert layout.canvas.width() > 900 and athletes.scree.figure.key == key
     athletes.command("layout")
     assert athletes.map.isVisible() and athletes.scree.key == "scree"
+    places = athletes.session.result.tables["row_coordinates"].iloc[:, :2]
+    athletes.choose(athletes.window.toolbar.colour, "None")
+    athletes.column_menu("Competition", "Ignored")
+    athletes.choose(athletes.window.workspace.side.style_forms[0].fields["labels"], "None")
     athletes.command("figures")
-    assert athletes.dialog.preview.image is not None
+    athletes.choose(athletes.dialog.figure, "Individuals map")
+    assert shows_points(as_png(athletes.dialog.preview.image), places.to_numpy())
     athletes.click(athletes.dialog.commands["copy"])
-    assert QApplication.clipboard().image().width() == round(170 * 300 / 25.4)
+    copied = QApplication.clipboard().image()
+    assert copied.width() == round(170 * 300 / 25.4) and shows_points(as_png(copied), places.to_numpy())
     athletes.choose(athletes.dialog.format, "SVG drawing")
     athletes.click(athletes.dialog.commands["all"])
     athletes.choose_file(tmp_path)
-    assert len(list(tmp_path.glob("*.svg"))) == chooser.count() - 1  # the dendrogram goes out only with clusters
+    offered = {chooser.itemData(index) for index in range(chooser.count())}
+    assert {path.stem for path in tmp_path.glob("*.svg")} == offered - {"dendrogram"}  # which needs clusters

@@ -8,6 +8,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
+from acpgui.figures import palettes
+
 
 def assert_analysed(app, table):
     assert_allclose(app.eigenvalues, np.linalg.eigvalsh(table.corr())[::-1])
@@ -35,7 +37,7 @@ def test_a_bad_cell_is_marked_mended_and_restored(app, soils, tmp_path):
     assert (
         "C4" in app.window.banner.text
         and cell.data() == "1O.4"
-        and cell.data(Qt.ItemDataRole.BackgroundRole) is not None
+        and cell.data(Qt.ItemDataRole.BackgroundRole).name().upper() == palettes.ERROR
     )
     type_in_cell(app, 2, 2, "ten")
     assert "“ten” is not a number" in app.window.banner.text and cell.data() == "1O.4"

@@ -53,7 +53,11 @@ def test_every_result_table_shows(athletes):
     for table in athletes.session.result.outputs.values():
         athletes.choose(athletes.tables.chooser, str(table.title))
         assert athletes.shown_column(athletes.tables.results, 0) == list(table.index)
-        assert not athletes.tables.results.grab().isNull()
+        for column in range(len(table.columns)):
+            shown = athletes.shown_column(athletes.tables.results, column + 1)
+            # A flag shows as "yes" or as nothing.
+            numbers = [float(text.replace("−", "-").replace("yes", "1") or "nan") for text in shown]
+            assert_allclose(np.nan_to_num(numbers), np.nan_to_num(table.values[:, column]), rtol=0.01, atol=0.051)
 
 
 def test_dragging_the_cut_sets_the_clusters(athletes):
