@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from acpgui.analysis.levels import Levels
-from acpgui.analysis.result import Sample
+from acpgui.analysis.sample import Sample
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message
 from acpgui.data.ids import ColumnId
@@ -19,7 +19,7 @@ from acpgui.stats.arrays import Columns, Floats, Integers
 from acpgui.stats.association import correlation_matrix
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class ActiveTable:
     sample: Sample
     ids: Sequence[ColumnId]  # of the active numeric variables

@@ -7,9 +7,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from acpgui.analysis.result import Result, Table
+from acpgui.analysis.result import Result, Use
+from acpgui.analysis.table import Listed, Table
 from acpgui.base.lazy import LazyNames
-from acpgui.base.messages import Message, Text
+from acpgui.base.messages import Message
 from acpgui.data.ids import ColumnId
 from acpgui.figures.style import Style
 
@@ -24,14 +25,9 @@ class _Match(NamedTuple):
     congruence: float
 
 
-def _pattern(result: Result) -> Table | None:
-    keys = ("loadings", "column_correlations", "column_coordinates", "category_coordinates")
-    return next((result.outputs[key] for key in keys if key in result.outputs), None)
-
-
 def _keys(result: Result, table: Table) -> list[str]:
     """The id of each line of the pattern: a column's, with its level if the line is a category."""
-    if table is result.outputs.get("category_coordinates"):
+    if table.kind.index.lists is Listed.CATEGORIES:
         return [level_key(level.column, level.title) for level in result.levels[: len(table.index)]]
     return list(result.dataset.ids_of(result.sample.active_columns))
 
@@ -42,7 +38,7 @@ def level_key(column: ColumnId, level: str) -> str:
 
 def strongest(result: Result, axis: int, count: int) -> list[tuple[str, str, float]]:
     """The id, the title and the value of the variables by which an axis is known."""
-    if (table := _pattern(result)) is None:
+    if (table := result.serving(Use.PATTERN)) is None:
         return []
     keys, values = _keys(result, table), np.nan_to_num(table.values[:, axis])
     return [(keys[at], table.index[at], float(values[at])) for at in np.argsort(-np.abs(values))[:count].tolist()]
@@ -70,13 +66,13 @@ def oriented(fitted: Result, style: Style) -> Result:
 
 def own_names(result: Result, style: Style) -> dict[int, str]:
     """By axis of this result. A name that no axis resembles is left out, until one does again."""
-    if _pattern(result) is None or not style.axis_marks:
+    if result.serving(Use.PATTERN) is None or not style.axis_marks:
         return {axis: name for axis, name in style.axis_names.items() if axis < result.axes and name}
     return {axis: style.axis_names[match.former] for axis, match in _matches(result, style).items()}
 
 
 def _matches(result: Result, style: Style) -> dict[int, _Match]:
-    if not style.axis_marks or (table := _pattern(result)) is None:
+    if not style.axis_marks or (table := result.serving(Use.PATTERN)) is None:
         return {}
     if table not in _lines:
         _lines[table] = {key: line for line, key in enumerate(_keys(result, table))}
@@ -103,11 +99,10 @@ def named(result: Result, style: Style) -> Result:
     if not (names := own_names(result, style)):
         return result
     titles = [full_name(result, names, axis) for axis in range(result.axes)]
-    renaming: dict[Text, Text] = dict(zip(result.axis_names, titles, strict=True))
 
     def rename(table: Table) -> Table:
         index = LazyNames(titles.copy) if table.lists_axes else table.index
-        columns = [renaming.get(title, title) for title in table.columns]
+        columns = [*titles, *table.columns[result.axes :]] if table.has_axis_columns else table.columns
         return replace(table, index=index, columns=columns, compute=lambda: table.values)
 
     outputs = {key: rename(table) for key, table in result.outputs.items()}

@@ -9,7 +9,7 @@ import numpy as np
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.analysis import Analysis
 from acpgui.analysis.preparation import prepare
-from acpgui.analysis.result import Filled
+from acpgui.analysis.sample import Filled
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, Plural, names
 from acpgui.base.options import Settings

@@ -14,7 +14,7 @@ NO_ANSWER = "(NA)"
 _LONGEST_MERGED_NAME = 3
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Levels:
     name: str
     titles: Sequence[str]
@@ -31,7 +31,8 @@ class Levels:
         met = np.flatnonzero(shares).tolist()
         ranks = np.cumsum(shares > 0, dtype=np.int32) - 1
         titles = [texts[at] or NO_ANSWER for at in met]
-        return cls(column.name, titles, ranks[codes], shares[met], {texts[at]: rank for rank, at in enumerate(met)})
+        known = {texts[at]: rank for rank, at in enumerate(met)}
+        return cls(name=column.name, titles=titles, codes=ranks[codes], shares=shares[met], known=known)
 
     @property
     def labels(self) -> list[str]:
@@ -61,7 +62,9 @@ class Levels:
         ranks, titles = np.empty(len(self.titles), dtype=np.int32), []
         for rank, (_, codes) in enumerate(groups):
             ranks[codes], parts = rank, [self.titles[code] for code in codes]
-            titles.append(" + ".join(parts[:_LONGEST_MERGED_NAME] + ["…"] * (len(parts) > _LONGEST_MERGED_NAME)))
+            if len(parts) > _LONGEST_MERGED_NAME:
+                parts = [*parts[:_LONGEST_MERGED_NAME], "…"]
+            titles.append(" + ".join(parts))
         known = {text: int(ranks[code]) for text, code in self.known.items()}
         return replace(
             self, titles=titles, codes=ranks[self.codes], shares=np.array([share for share, _ in groups]), known=known

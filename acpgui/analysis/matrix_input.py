@@ -5,7 +5,7 @@ import numpy as np
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.analysis import Analysis
 from acpgui.analysis.gaps import complete_table
-from acpgui.analysis.result import Sample
+from acpgui.analysis.sample import Sample
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message
 from acpgui.base.options import Option, Settings
@@ -19,8 +19,8 @@ SAMPLE_SIZE = Option(
     "sample_size",
     Message("Sample size"),
     Message("How many individuals a correlation matrix was computed on."),
-    int,
-    None,
+    type=int,
+    default=None,
     bounds=(3, 10**9),
     unset=Message("Unknown"),
     applies=lambda settings: bool(settings.get("from_matrix")),
@@ -52,11 +52,18 @@ def rows_or_matrix(dataset: Dataset, analysis: Analysis, settings: Settings, tic
             warning=True,
         )
     return ActiveTable(
-        Sample(nobody, nobody, active, [], [], np.zeros(0)),
-        dataset.ids_of(active),
-        names,
-        names,
-        np.zeros((len(active), 0)),
+        sample=Sample(
+            active_rows=nobody,
+            supplementary_rows=nobody,
+            active_columns=active,
+            supplementary_variables=[],
+            supplementary_categories=[],
+            weights=np.zeros(0),
+        ),
+        ids=dataset.ids_of(active),
+        names=names,
+        titles=names,
+        columns=np.zeros((len(active), 0)),
         notices=[notice],
         evidence=(stated_correlations(dataset, active), np.nan if size is None else size),
         chosen={"from_matrix": 1} | ({"sample_size": size} if size else {}),

@@ -3,63 +3,38 @@
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.aid import AidMaker
 from acpgui.analysis.analysis import NUMBERS, Analysis
+from acpgui.analysis.axes import Axes
 from acpgui.analysis.gaps import complete_table
-from acpgui.analysis.result import axis_name
 from acpgui.base.messages import Message, Text
 from acpgui.base.options import Option, Settings
 from acpgui.base.progress import Tick, no_tick
 from acpgui.data.dataset import Dataset
 from acpgui.data.notices import Notice
 from acpgui.data.vocabulary import Kind
-from acpgui.stats.arrays import Columns, Floats
-from acpgui.stats.decomposition import Decomposition
+from acpgui.stats.arrays import Floats
 
-if TYPE_CHECKING:
-    from acpgui.analysis.aids.basis import Aid, Basis
+Convention = tuple[Message, Text]  # a line of the description of what was computed
 
 
-@dataclass(frozen=True, eq=False)
-class Spectrum:
-    eigenvalues: Floats
-    inertia: float  # what the percentages are of
-    corrected: Floats | None = None  # (m, 2) an MCA's percents, by Benzécri and by Greenacre
-
-
-# The coordinates of some rows and, where that has a meaning, their squared distances to the centre.
-Placed = tuple[Floats, Floats | None]
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Fit:
-    """The k axes that a method found for n rows."""
-
-    coordinates: Floats  # (n, k)
-    distances: Floats | None  # (n,) None when the axes do not share out an inertia; NaN when it is indefinite
-    project: Callable[[Columns], Placed]  # for other rows
-    conventions: Sequence[tuple[Message, Text]]
-    spectrum: Spectrum | None = None
-    tables: Mapping[str, Floats] = field(default_factory=dict)  # those with one column for each axis, by name
+    axes: Axes
+    aids: Sequence[AidMaker]  # they declare every table, figure and sentence; the tables are listed in this order
+    conventions: Sequence[Convention]
     chosen: Mapping[str, Any] = field(default_factory=dict)  # the options that were settled from the data
     notices: Sequence[Notice] = ()
-    aids: "Sequence[Callable[[Basis], Aid]]" = ()
-    linear: Decomposition | None = None  # when the axes are its own
-    rebuild: Callable[[Floats], Floats] | None = None  # from (m, k) coordinates to (m, p) rows in their own units
-    axis_name: Callable[[int], Message] = axis_name
-    shares: Floats | None = None  # in percent, when they are not the spectrum's
-    dilation: Floats | None = None  # (k,) from a category's centre to its place, when the two differ
-    place_columns: "Callable[[Basis], Mapping[str, Floats]] | None" = None  # supplementary ones, if not by correlation
-    signed: bool = True  # whether an axis may be flipped
     completed: ActiveTable | None = None  # when the method itself filled the gaps
 
 
 Learned = Mapping[str, Floats]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Watch:
     """How a fit is followed and steered."""
 
@@ -87,7 +62,7 @@ class Variant:
     settings: Settings = field(default_factory=dict)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Method:
     key: str
     variants: tuple[Variant, ...]

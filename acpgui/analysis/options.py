@@ -5,15 +5,20 @@ from acpgui.base.options import Option
 
 MOST_CLUSTERS = 50
 AXES = Option(
-    "axes", Message("Axes kept"), Message("How many axes the tables and maps offer."), int, 5, bounds=(1, 1000)
+    "axes",
+    Message("Axes kept"),
+    Message("How many axes the tables and maps offer."),
+    type=int,
+    default=5,
+    bounds=(1, 1000),
 )
 MISSING = Option(
     "missing",
     Message("Missing values"),
     Message("What is done with the empty cells of the active variables. Imputing predicts them by iterative PCA."),
-    str,
-    "impute",
-    {
+    type=str,
+    default="impute",
+    choices={
         "impute": Message("Impute"),
         "mean": Message("Use the mean"),
         "zero": Message("Use zero"),
@@ -24,16 +29,20 @@ CLUSTERS = Option(
     "clusters",
     Message("Clusters"),
     Message("How many groups of similar individuals to find on the kept axes, from 2 to 50, or auto."),
-    int,
-    0,
-    {0: Message("None"), "auto": Message("Automatic"), **{count: str(count) for count in range(2, MOST_CLUSTERS + 1)}},
+    type=int,
+    default=0,
+    choices={
+        0: Message("None"),
+        "auto": Message("Automatic"),
+        **{count: str(count) for count in range(2, MOST_CLUSTERS + 1)},
+    },
 )
 IMPUTE_AXES = Option(
     "impute_axes",
     Message("Axes for imputation"),
     Message("How many axes predict the missing cells. By default, cross-validation decides."),
-    int,
-    None,
+    type=int,
+    default=None,
     bounds=(0, 100),
     applies=lambda settings: settings.get("missing", "impute") == "impute",
     advanced=True,
@@ -42,8 +51,8 @@ SEED = Option(
     "seed",
     Message("Random seed"),
     Message("Fixes the simulations, so that the same data always gives the same result."),
-    int,
-    0,
+    type=int,
+    default=0,
     bounds=(0, 2**31 - 1),
     advanced=True,
 )
@@ -51,8 +60,8 @@ THOROUGH = Option(
     "thorough",
     Message("Export slow tables too"),
     Message("On a large table, also export the bootstrap, the reconstruction and other slow tables."),
-    bool,
-    False,
+    type=bool,
+    default=False,
     advanced=True,
 )
 COMMON_OPTIONS = (AXES, MISSING, CLUSTERS, IMPUTE_AXES, SEED, THOROUGH)

@@ -11,7 +11,7 @@ from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.advice import advice, better_method
 from acpgui.analysis.analysis import Analysis
 from acpgui.analysis.levels import Levels
-from acpgui.analysis.result import Sample
+from acpgui.analysis.sample import Sample
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Joined, Message, Plural, names
 from acpgui.data.dataset import Dataset
@@ -153,12 +153,16 @@ class Preparation:
     def sample(self, weights: Floats, categories: Sequence[int] = ()) -> Sample:
         columns, supplementary = self.dataset.columns, self.analysis.columns(Role.SUPPLEMENTARY)
         return Sample(
-            self.rows,
-            self.supplementary_rows,
-            [position for position in self.active if position not in categories] if categories else self.active,
-            [position for position in supplementary if columns[position].kind is Kind.NUMERIC],
-            [position for position in supplementary if columns[position].kind is not Kind.NUMERIC],
-            weights,
+            active_rows=self.rows,
+            supplementary_rows=self.supplementary_rows,
+            active_columns=[position for position in self.active if position not in categories]
+            if categories
+            else self.active,
+            supplementary_variables=[position for position in supplementary if columns[position].kind is Kind.NUMERIC],
+            supplementary_categories=[
+                position for position in supplementary if columns[position].kind is not Kind.NUMERIC
+            ],
+            weights=weights,
             active_categories=categories,
         )
 

@@ -50,13 +50,12 @@ class Scaling:
         return self.means + rows * self.units
 
 
-def signed_by_correlations(table: ActiveTable, coordinates: Floats) -> tuple[Floats, dict[str, Floats]]:
-    """The signs of curved axes, and the tables of variables. With no correlation to go by, the rows decide."""
+def signed_by_correlations(table: ActiveTable, coordinates: Floats) -> tuple[Floats, Floats]:
+    """The (k,) signs to give to curved axes, and the (p, k) correlations of the variables with the signed axes.
+
+    An axis that no variable is correlated with takes its sign from the rows' coordinates.
+    """
     correlations = correlations_with_axes(table.columns, coordinates, table.sample.weights)
     known = np.nan_to_num(correlations)
     signs = np.where(np.abs(known).max(axis=0) > 1e-8, orientation(known), orientation(coordinates))
-    return signs, correlation_tables(correlations * signs)
-
-
-def correlation_tables(correlations: Floats) -> dict[str, Floats]:
-    return {"column_correlations": correlations, "column_coordinates": correlations, "column_cos2": correlations**2}
+    return signs, correlations * signs

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from acpgui.analysis.advice import advice
-from acpgui.analysis.result import Result, Table
+from acpgui.analysis.result import Result
+from acpgui.analysis.table import Table
 from acpgui.base.messages import language, number, tr
 from acpgui.data.column import Column
 from acpgui.data.dataset import Dataset
 from acpgui.data.vocabulary import KIND_TITLES, ROLE_TITLES, Kind, Role
 
 _SUMMARY_COLUMNS = 60
-_SUMMARY_AXES = 10
 
 
 def print_reading_json(dataset: Dataset) -> None:
@@ -58,10 +58,9 @@ def print_result(result: Result) -> None:
         ),
         end="\n\n",
     )
-    key, table = next(iter(result.outputs.items()))
-    most = _SUMMARY_AXES if key == "eigenvalues" else _SUMMARY_COLUMNS
+    table = next(iter(result.outputs.values()))
     lines = [[str(table.index_title), *map(str, table.columns)]]
-    for line, name in enumerate(islice(table.index, most)):
+    for line, name in enumerate(islice(table.index, table.kind.printed_lines)):
         lines.append([name, *(table.text(line, column) for column in range(len(table.columns)))])
     _print_aligned(lines, text_columns=1)
     _print_notes(result.notes)

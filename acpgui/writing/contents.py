@@ -6,8 +6,10 @@ from itertools import islice
 import numpy as np
 
 from acpgui.analysis.axis_names import named
-from acpgui.analysis.result import Result, Table
-from acpgui.analysis.views.catalogue import exported_figures
+from acpgui.analysis.places import Chapter
+from acpgui.analysis.result import Result
+from acpgui.analysis.table import Table
+from acpgui.analysis.views.catalogue import report_figures
 from acpgui.analysis.views.commentary import commentary
 from acpgui.base.messages import tr
 from acpgui.figures.style import Style
@@ -15,41 +17,6 @@ from acpgui.stats.arrays import Mask
 from acpgui.writing.blocks import Heading, Illustration, Paragraph, ReportBlock, TextTable
 
 _MOST_LINES, _MOST_COLUMNS = 60, 7
-_FIGURES = (
-    "individuals",
-    "variables",
-    "categories",
-    "loadings_map",
-    "paths",
-    "axes_rules",
-    "column_contributions",
-    "outliers",
-    "residuals",
-    "dendrogram",
-)
-_TABLES = (
-    *("comparison", "coefficients", "steps", "column_errors"),
-    *("sorted_loadings", "factor_variance", "factor_correlations", "reliability", "model_fit"),
-    *(
-        "eigenvalues",
-        "category_coordinates",
-        "category_contributions",
-        "column_correlations",
-        "column_contributions",
-        "column_cos2",
-        "supplementary_column_correlations",
-    ),
-    *("supplementary_category_v_test", "supplementary_eta2", "row_coordinates"),
-    *("row_contributions", "row_cos2", "supplementary_row_coordinates"),
-    *(
-        "column_coordinates",
-        "chi2_residuals",
-        "filled_cells",
-        "cluster_description",
-        "outlier_causes",
-        "selection_profile",
-    ),
-)
 
 
 def report_blocks(
@@ -58,8 +25,8 @@ def report_blocks(
     yield Heading(tr("{method} of {name}", method=result.title, name=result.dataset.source.name), 0)
     yield Heading(tr("Data and method"), 1)
     yield TextTable([], [[str(title), str(text)] for title, text in result.description])
-    for key in ("column_summary", "category_summary"):
-        yield from _table(result.outputs[key]) if key in result.outputs else ()
+    for table in _tables(result, of_data=True):
+        yield from _table(table)
     if result.all_notices:
         yield Heading(tr("Notes"), 2)
         yield from (Paragraph(str(notice.message)) for notice in result.all_notices)
@@ -68,18 +35,21 @@ def report_blocks(
         yield Heading(str(section.title), 2)
         yield from (Paragraph(str(sentence)) for sentence in section.sentences)
     yield Heading(tr("Figures"), 1, new_page=True)
-    available = exported_figures(result)
-    yield from (
-        illustrate(key)
-        for key in ("scree",) * ("axes_rules" not in available or "axes_rules" not in result.outputs) + _FIGURES
-        if key in available
-    )
+    yield from map(illustrate, report_figures(result))
     yield Heading(tr("Tables"), 1)
-    result = named(result, style)
-    for key in _TABLES:
-        repeated = key == "column_coordinates" and "column_correlations" in result.outputs
-        if key in result.outputs and result.outputs[key].exported and not (repeated or result.repeats(key)):
-            yield from _table(result.outputs[key])
+    for table in _tables(named(result, style), of_data=False):
+        yield from _table(table)
+
+
+def _tables(result: Result, *, of_data: bool) -> list[Table]:
+    """In their declared order: either those that describe the data, or those of the results."""
+    places = {
+        table: table.kind.report
+        for table in result.outputs.values()
+        if table.kind.report is not None and table.exported and not table.kind.redundant
+    }
+    wanted = [table for table, place in places.items() if (place < Chapter.OWN) == of_data]
+    return sorted(wanted, key=places.__getitem__)
 
 
 def _table(table: Table) -> Iterator[ReportBlock]:

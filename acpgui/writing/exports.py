@@ -6,7 +6,7 @@ from pathlib import Path
 
 from acpgui.analysis.axis_names import named
 from acpgui.analysis.result import Result
-from acpgui.analysis.views.catalogue import MAIN_FIGURES, build_figure, exported_figures
+from acpgui.analysis.views.catalogue import build_figure, exported_figures, workbook_figures
 from acpgui.analysis.views.commentary import commentary
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, tr
@@ -25,18 +25,8 @@ from acpgui.writing.blocks import REPORT_FORMATS, Illustration
 from acpgui.writing.contents import report_blocks
 from acpgui.writing.reports import report_docx, report_html
 
-_WORKBOOK_FIGURES = (
-    *MAIN_FIGURES,
-    "categories",
-    "loadings_map",
-    "paths",
-    "axes_rules",
-    "outliers",
-    "residuals",
-    "dendrogram",
-)
-_REPORT_PAGE = Page(170, 106, 220, 8)
-_WORKBOOK_PAGE = Page(200, 150, 200, 9)
+_REPORT_PAGE = Page(170, 106, 220, font_size=8)
+_WORKBOOK_PAGE = Page(200, 150, 200, font_size=9)
 
 
 def figure_sheet(
@@ -92,7 +82,7 @@ def export_workbook(
         figure = build_figure(key, result, style)
         return SheetPicture(figure, figure_sheet(figure, style, page, selection).encoded("png"), size)
 
-    pictures = in_threads(picture, (key for key in exported_figures(result) if key in _WORKBOOK_FIGURES))
+    pictures = in_threads(picture, workbook_figures(result))
     sections = [(section.title, section.sentences) for section in commentary(result, style)]
     write_workbook(path, named(result, style), pictures, sections, stage(tick, 0.1, 1))
 

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from acpgui.analysis.result import Result, Table
+from acpgui.analysis.points import ROW_POINTS, SUPPLEMENTARY_ROW_POINTS
+from acpgui.analysis.result import Result
+from acpgui.analysis.table import Listed, Table
 from acpgui.base.messages import tr
 from acpgui.data.column import Column
 from acpgui.data.ids import FROM_RESULT
@@ -51,12 +53,12 @@ class DataRecords:
         """Every row, followed by its number in the source, its part, its coordinates and its cluster."""
         dataset, sample = result.dataset, result.sample
         scores, parts = np.full((result.axes, len(dataset)), np.nan), np.full(len(dataset), RowRole.EXCLUDED)
-        for key, rows, role in (
-            ("row_coordinates", sample.active_rows, RowRole.ACTIVE),
-            ("supplementary_row_coordinates", sample.supplementary_rows, RowRole.SUPPLEMENTARY),
+        for points, rows, role in (
+            (ROW_POINTS, sample.active_rows, RowRole.ACTIVE),
+            (SUPPLEMENTARY_ROW_POINTS, sample.supplementary_rows, RowRole.SUPPLEMENTARY),
         ):
             if rows.size:
-                scores[:, rows], parts[rows] = result.outputs[key].values.T, role
+                scores[:, rows], parts[rows] = result.table(points.coordinates).values.T, role
         titles = np.array([str(ROW_ROLE_TITLES[role]) for role in RowRole], dtype=object)
         added = [
             _added(tr("Source row"), Kind.NUMERIC, np.where(dataset.source_rows > 0, dataset.source_rows, np.nan)),
@@ -105,11 +107,15 @@ class Records:
 
     @property
     def formats(self) -> list[str]:
-        return [*[""] * (1 + self._numbered), *map(self.table.number_format, range(len(self.table.columns)))]
+        return [*[""] * self._name_columns, *map(self.table.number_format, range(len(self.table.columns)))]
 
     @property
     def faint(self) -> list[float]:
-        return [*[0] * (1 + self._numbered), *(self.table.faint or [0] * len(self.table.columns))]
+        return [*[0] * self._name_columns, *(self.table.faint or [0] * len(self.table.columns))]
+
+    @property
+    def _name_columns(self) -> int:
+        return 2 if self._numbered else 1
 
     @property
     def _numbered(self) -> bool:
@@ -118,7 +124,7 @@ class Records:
 
     @property
     def _in_place(self) -> bool:
-        return self.table.rows is self.result.sample.active_rows
+        return self.table.kind.index.lists is Listed.ACTIVE_ROWS
 
     def __len__(self) -> int:
         return len(self.result.dataset) if self._in_place else len(self.table.index)

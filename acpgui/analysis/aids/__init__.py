@@ -1,1 +1,1 @@
-"""The aids to reading a result. Each gives one family of tables, all computed only when asked for."""
+"""The aids to reading a result, which methods pick from. Each declares its own tables, figures and sentences."""

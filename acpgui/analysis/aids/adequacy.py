@@ -5,8 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from acpgui.analysis.aids.basis import TOO_WIDE, VARIABLE, Aid, Basis
-from acpgui.analysis.result import Findings, Table
+from acpgui.analysis.aids.aid import Aid
+from acpgui.analysis.aids.basis import TOO_WIDE, Basis
+from acpgui.analysis.result import Findings
+from acpgui.analysis.table import EACH_VARIABLE, Cells, TableColumn, TableKind
 from acpgui.base.messages import Message, names
 from acpgui.data.notices import Notice
 from acpgui.data.vocabulary import MOST_VARIABLES
@@ -16,6 +18,16 @@ from acpgui.stats.arrays import Floats
 _VERDICTS = ((0.5, Message("poor")), (0.7, Message("mediocre")), (0.8, Message("fair")), (np.inf, Message("good")))
 _KEYS = ("kmo", "bartlett_chi2", "bartlett_df", "bartlett_p")
 _TOO_FEW_ROWS = Message("there are at least as many variables as rows")
+
+_COLUMN_KMO = TableKind(
+    key="column_kmo",
+    title=Message("KMO by variable"),
+    explanation=Message(
+        "How much of a variable's correlation is shared rather than private to pairs; under 0.5 is poor."
+    ),
+    index=EACH_VARIABLE,
+    columns=(TableColumn("kmo", Message("KMO")),),
+)
 
 
 def redundancy(titles: Sequence[str], correlations: Floats, size: float) -> Message | None:
@@ -27,7 +39,7 @@ def redundancy(titles: Sequence[str], correlations: Floats, size: float) -> Mess
 
 
 def adequacy(basis: Basis, commented: bool = True) -> Aid:
-    """They judge straight axes, so the commentary on curved ones leaves them out."""
+    """A method with curved axes turns `commented` off, since these tests judge only straight ones."""
     rows = len(basis.table.sample.weights) or basis.table.size
 
     @cache
@@ -52,15 +64,11 @@ def adequacy(basis: Basis, commented: bool = True) -> Aid:
 
     if basis.width >= rows or basis.width > MOST_VARIABLES:
         return Aid(findings=findings)
-    table = Table(
-        Message("KMO by variable"),
-        Message("How much of a variable's correlation is shared rather than private to pairs; under 0.5 is poor."),
-        VARIABLE,
-        basis.table.titles,
-        [Message("KMO")],
-        lambda: (np.full(basis.width, np.nan) if obstacle() else kmo(basis.evidence[0])[1])[:, None],
-    )
-    return Aid({"column_kmo": table}, findings)
+
+    def by_variable() -> Cells:
+        return {"kmo": np.full(basis.width, np.nan) if obstacle() else kmo(basis.evidence[0])[1]}
+
+    return Aid(tables=[_COLUMN_KMO.table(basis.table.titles, by_variable)], findings=findings)
 
 
 def _remarks(measure: float, chi2: float, freedom: float, p_value: float) -> Iterator[Message]:

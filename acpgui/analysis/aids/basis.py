@@ -1,63 +1,60 @@
-"""What every aid is given, and what it gives back."""
+"""What every aid is given: the data, and the axes that were found in it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.analysis import Analysis
-from acpgui.analysis.method import Fit, Placed, Spectrum
+from acpgui.analysis.axes import Axes, Placed, Spectrum
 from acpgui.analysis.preparation import supplementary_numbers
-from acpgui.analysis.result import Findings, Level, Mirror, Table
-from acpgui.base.lazy import LazyNames, lazy
-from acpgui.base.messages import Message, Text
+from acpgui.analysis.sample import Level
+from acpgui.analysis.table import Cells, Table, TableKind
+from acpgui.base.lazy import lazy
+from acpgui.base.messages import Message
 from acpgui.base.options import Settings
-from acpgui.data.column import Column
 from acpgui.data.dataset import Dataset
-from acpgui.data.ids import ColumnId
-from acpgui.data.notices import Notice
-from acpgui.data.rows import RowNames, Rows
+from acpgui.data.rows import Names, RowNames, Rows
+from acpgui.data.vocabulary import MOST_VARIABLES
 from acpgui.stats.arrays import Floats, Integers
 
-WHOLE, P_VALUE = ".0f", ".2e"
-ROW, VARIABLE, AXIS = Message("Individual"), Message("Variable"), Message("Axis")
 SLOW = Message("they are long to compute or to write; the option “Export slow tables too” adds them")
 TOO_WIDE = Message("there are over 1,000 variables")
 
-# For some of the dataset's rows, each variable's (m, p) part in their T² and in their Q.
-Shares = Callable[[Integers], tuple[Floats, Floats]]
-Lines = tuple[Sequence[object], Sequence[Sequence[float]] | Floats]
 
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Basis:
     dataset: Dataset
     analysis: Analysis
     table: ActiveTable
-    fit: Fit
+    axes: Axes
     settings: Settings
 
     @property
     def kept(self) -> int:
-        return self.fit.coordinates.shape[1]
+        return self.axes.count
 
     @lazy
     def axis_names(self) -> list[Message]:
-        return [self.fit.axis_name(axis) for axis in range(self.kept)]
+        return [self.axes.nature.name(axis) for axis in range(self.kept)]
+
+    def axis_table(self, kind: TableKind, index: Names, compute: Callable[[], Cells]) -> Table:
+        """A table with one column for each axis."""
+        return kind.table(index, compute, across=self.axis_names)
 
     @property
     def spectrum(self) -> Spectrum:
-        assert self.fit.spectrum is not None
-        return self.fit.spectrum
+        assert self.axes.spectrum is not None
+        return self.axes.spectrum
 
     @lazy
     def supplementary(self) -> Placed:
         rows = self.table.sample.supplementary_rows
         if not rows.size:
-            return self.fit.coordinates[:0], None
-        return self.fit.project(self.table.complete(Rows(self.dataset, rows)))
+            return self.axes.coordinates[:0], None
+        return self.axes.project(self.table.complete(Rows(self.dataset, rows)))
 
     @property
     def width(self) -> int:
@@ -71,6 +68,9 @@ class Basis:
     def row_names(self, among: Integers | None = None) -> RowNames:
         rows = self.table.sample.active_rows
         return self.analysis.row_names(self.dataset, rows if among is None else rows[among])
+
+    def supplementary_names(self) -> RowNames:
+        return self.analysis.row_names(self.dataset, self.table.sample.supplementary_rows)
 
     def observed(self) -> list[tuple[str, Floats]]:
         """The active, then the supplementary variables, on the active rows and with their gaps."""
@@ -94,54 +94,26 @@ class Basis:
     def levels(self) -> list[Level]:
         """Those that some active row has, in the order of the tables of categories."""
         sample = self.table.sample
-        rows, ids = (
-            sample.active_rows,
-            self.dataset.ids_of([*sample.active_categories, *sample.supplementary_categories]),
-        )
+        ids = self.dataset.ids_of([*sample.active_categories, *sample.supplementary_categories])
+
+        def rows_with(codes: Integers, code: int) -> Integers:
+            return sample.active_rows[codes == code]
+
         return [
-            Level(column, name, titles[code], partial(lambda codes, code: rows[codes == code], codes, code))
+            Level(column=column, variable=name, title=titles[code], rows=partial(rows_with, codes, code))
             for column, (name, titles, codes) in zip(ids, self.categories(), strict=True)
             for code in np.flatnonzero(np.bincount(codes + 1)[1:]).tolist()
         ]
 
     @lazy
     def evidence(self) -> tuple[Floats, float]:
+        """The correlations of the active variables, and the number of individuals behind them."""
         return self.table.correlations()
 
     def unless_slow(self, slow: bool) -> Message | None:
         """Why a table stays out of the exports, if it does."""
         return SLOW if slow and not self.settings["thorough"] else None
 
-
-@dataclass(frozen=True, eq=False)
-class Aid:
-    tables: Mapping[str, Table] = field(default_factory=dict)
-    findings: Callable[[], Findings] = Findings
-    notices: Sequence[Notice] = ()
-    derived: Mapping[ColumnId, Column] = field(default_factory=dict)
-    leading: Mapping[str, Table] = field(default_factory=dict)  # the method's own results, which are listed first
-    shares: Shares | None = None
-
-
-def listed_table(
-    title: Message,
-    explanation: Message,
-    index_title: Message,
-    columns: Sequence[tuple[Text, str]],
-    build: Callable[[], Lines],
-    mirror: Mirror | None = None,
-    withheld: Text | None = None,
-) -> Table:
-    """A table whose lines are known only once it is built. Each column comes with its number format."""
-    lines = cache(build)
-    return Table(
-        title,
-        explanation,
-        index_title,
-        LazyNames(lambda: lines()[0]),
-        [name for name, _ in columns],
-        lambda: np.array(lines()[1], dtype=float).reshape(-1, len(columns)),
-        mirror,
-        withheld,
-        formats=[spec for _, spec in columns],
-    )
+    def unless_wide(self, slow: bool = False) -> Message | None:
+        """The same, for a table with one column for each variable."""
+        return TOO_WIDE if self.width > MOST_VARIABLES else self.unless_slow(slow)

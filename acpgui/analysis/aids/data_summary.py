@@ -1,58 +1,137 @@
 """The active variables as they were analysed, and the cells that were filled."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from acpgui.analysis.aids.basis import TOO_WIDE, VARIABLE, WHOLE, Aid, Basis, Lines, listed_table
-from acpgui.analysis.result import FLAG, GENERAL, Table
+from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.aid import Aid
+from acpgui.analysis.aids.basis import Basis
+from acpgui.analysis.places import Chapter, Shelf, Slot
+from acpgui.analysis.result import FigureKind, Result, Use
+from acpgui.analysis.table import (
+    EACH_VARIABLE,
+    FLAG,
+    GENERAL,
+    WHOLE,
+    Across,
+    Cells,
+    Index,
+    Lines,
+    Table,
+    TableColumn,
+    TableKind,
+)
 from acpgui.base.messages import Message
-from acpgui.data.vocabulary import MOST_VARIABLES
+from acpgui.figures import palettes
+from acpgui.figures.figure import Axis, ColourBar, Figure, Plot, Tiles
+from acpgui.figures.style import Style
 from acpgui.stats.arrays import Floats
-from acpgui.stats.association import correlation_matrix
+from acpgui.stats.association import correlation_matrix, similarity_order
 from acpgui.stats.decomposition import weighted_means
 
 _QUICK_CELLS = 20_000
 
+_COLUMN_SUMMARY = TableKind(
+    key="column_summary",
+    title=Message("Variables: summary"),
+    explanation=Message(
+        "The mean and deviation (over n) used in the analysis, gaps filled; the range is the observed one."
+    ),
+    index=EACH_VARIABLE,
+    columns=(
+        TableColumn("observed", Message("observed"), WHOLE),
+        TableColumn("filled", Message("filled"), WHOLE),
+        TableColumn("mean", Message("mean"), GENERAL),
+        TableColumn("deviation", Message("standard deviation"), GENERAL),
+        TableColumn("minimum", Message("minimum"), GENERAL),
+        TableColumn("maximum", Message("maximum"), GENERAL),
+    ),
+    report=Chapter.DATA,
+)
+_CORRELATION_MATRIX = TableKind(
+    key="correlation_matrix",
+    title=Message("Correlation matrix"),
+    explanation=Message("The correlation between each pair of active variables, as they were analysed."),
+    index=EACH_VARIABLE,
+    across=Across(),
+)
+_FILLED_CELLS = TableKind(
+    key="filled_cells",
+    title=Message("Filled cells"),
+    explanation=Message(
+        "The value given to each missing cell, and whether it lies outside the range observed in its column."
+    ),
+    index=Index(Message("Cell")),
+    columns=(
+        TableColumn("value", Message("value"), GENERAL),
+        TableColumn("outside", Message("outside the range"), FLAG),
+    ),
+    report=Chapter.DETAILS,
+)
+_STANDARD_ERROR = TableColumn("standard_error", Message("standard error"), GENERAL)
 
-def data_summary(basis: Basis) -> Aid:
-    table, filled = basis.table, basis.table.sample.filled
 
-    def variables() -> Lines:
-        weights, means = table.sample.weights, weighted_means(table.columns, table.unequal_weights)
-        counts = [len(filled[position].rows) if position in filled else 0 for position in table.sample.active_columns]
-        return table.titles, [
-            [len(column) - count, count, mean, np.sqrt(weights @ (column - mean) ** 2), *_range(table.observed(rank))]
-            for rank, (column, mean, count) in enumerate(zip(table.columns, means, counts, strict=True))
-        ]
-
-    statistics = (Message("mean"), Message("standard deviation"), Message("minimum"), Message("maximum"))
-    tables = {
-        "column_summary": listed_table(
-            Message("Variables: summary"),
-            Message(
-                "The mean and deviation (over n) used in the analysis, gaps filled; the range is the observed one."
-            ),
-            VARIABLE,
-            [(Message("observed"), WHOLE), (Message("filled"), WHOLE), *((title, GENERAL) for title in statistics)],
-            variables,
-        )
-    }
-    tables["correlation_matrix"] = Table(
-        Message("Correlation matrix"),
-        Message("The correlation between each pair of active variables, as they were analysed."),
-        VARIABLE,
-        table.titles,
-        table.titles,
-        lambda: table.evidence[0] if table.evidence else correlation_matrix(table.columns, table.sample.weights),
-        withheld=TOO_WIDE if basis.width > MOST_VARIABLES else None,
+def _correlation_heat_map(result: Result, _style: Style) -> Figure:
+    table = result.table(_CORRELATION_MATRIX)
+    order = similarity_order(table.values)
+    values, titles = table.values[np.ix_(order, order)], [table.index[at] for at in order]
+    plot = Plot(
+        Axis("", -0.5, len(order) - 0.5, names=titles),
+        Axis("", len(order) - 0.5, -0.5, names=titles),
+        [Tiles(values, palettes.DIVERGING, palettes.shades(values, -1, 1))],
+        widest=1,
     )
-    if filled:
-        tables["filled_cells"] = filled_cells(basis)
-    return Aid(tables)
+    return Figure(
+        "correlations",
+        table.title,
+        [plot],
+        legends=[ColourBar(Message("Correlation"), -1, 1, palette=palettes.DIVERGING)],
+    )
 
 
-def filled_cells(basis: Basis, standard_errors: Callable[[], Floats] | None = None) -> Table:
+_HEAT_MAP = FigureKind(
+    slot=Slot(key="correlations", menu=Shelf.DATA),
+    title=Message("Correlation heat map"),
+    build=_correlation_heat_map,
+    table=_CORRELATION_MATRIX,
+)
+
+
+def data_summary(basis: Basis, cell_errors: Callable[[], Floats] | None = None) -> Aid:
+    """`cell_errors` gives the standard error of each filled cell, column by column."""
+    table = basis.table
+
+    def correlations() -> Floats:
+        return table.evidence[0] if table.evidence else correlation_matrix(table.columns, table.sample.weights)
+
+    matrix = _CORRELATION_MATRIX.table(table.titles, correlations, across=table.titles, withheld=basis.unless_wide())
+    tables = [_COLUMN_SUMMARY.table(table.titles, lambda: _statistics(table)), matrix]
+    if table.sample.filled:
+        tables.append(_filled_cells(basis, cell_errors))
+    # Other withheld tables are only slow, and can still be drawn; this one would not fit in memory.
+    return Aid(tables=tables, uses={Use.CENTRING: _COLUMN_SUMMARY}, figures=[_HEAT_MAP] if matrix.exported else [])
+
+
+def _statistics(table: ActiveTable) -> Cells:
+    weights, filled = table.sample.weights, table.sample.filled
+    means = weighted_means(table.columns, table.unequal_weights)
+    gaps = np.array([len(filled[at].rows) if at in filled else 0 for at in table.sample.active_columns])
+    minima, maxima = np.transpose([_range(table.observed(rank)) for rank in range(len(means))])
+    return {
+        "observed": len(weights) - gaps,
+        "filled": gaps,
+        "mean": means,
+        "deviation": [
+            np.sqrt(weights @ (column - mean) ** 2) for column, mean in zip(table.columns, means, strict=True)
+        ],
+        "minimum": minima,
+        "maximum": maxima,
+    }
+
+
+def _filled_cells(basis: Basis, standard_errors: Callable[[], Floats] | None) -> Table:
     """The cells go column by column."""
     filled = basis.table.sample.filled
 
@@ -62,18 +141,19 @@ def filled_cells(basis: Basis, standard_errors: Callable[[], Floats] | None = No
             for position, each in filled.items()
             for name in basis.analysis.row_names(basis.dataset, each.rows)
         ]
-        values = np.vstack([np.column_stack([each.values, each.outside]) for each in filled.values()])
-        return names, np.column_stack([values, standard_errors()]) if standard_errors else values
+        columns = {
+            "value": np.concatenate([each.values for each in filled.values()]),
+            "outside": np.concatenate([each.outside for each in filled.values()]),
+        }
+        if standard_errors:
+            columns[_STANDARD_ERROR.name] = standard_errors()
+        return names, columns
 
-    columns = [(Message("value"), GENERAL), (Message("outside the range"), FLAG), (Message("standard error"), GENERAL)]
-    return listed_table(
-        Message("Filled cells"),
-        Message("The value given to each missing cell, and whether it lies outside the range observed in its column."),
-        Message("Cell"),
-        columns[: 3 if standard_errors else 2],
-        cells,
-        withheld=basis.unless_slow(sum(len(each.rows) for each in filled.values()) > _QUICK_CELLS),
-    )
+    kind = _FILLED_CELLS
+    if standard_errors:
+        kind = replace(kind, columns=(*kind.columns, _STANDARD_ERROR))
+    slow = sum(len(each.rows) for each in filled.values()) > _QUICK_CELLS
+    return kind.listed(cells, withheld=basis.unless_slow(slow))
 
 
 def _range(values: Floats) -> tuple[float, float]:

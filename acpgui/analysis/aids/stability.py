@@ -5,8 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from acpgui.analysis.aids.basis import AXIS, VARIABLE, WHOLE, Aid, Basis, Lines, listed_table
+from acpgui.analysis.aids.aid import Aid
+from acpgui.analysis.aids.basis import Basis
 from acpgui.analysis.result import Findings
+from acpgui.analysis.table import AXIS_NUMBERS, SOME_VARIABLES, WHOLE, Cells, Lines, Table, TableColumn, TableKind
 from acpgui.base.messages import Message, listing
 from acpgui.base.progress import checkpoint
 from acpgui.data.notices import Notice
@@ -18,11 +20,46 @@ from acpgui.stats.imputation import Imputation
 
 _DRAWS = 500
 _QUICK = 400_000  # cells times the smaller side
-_BOUNDS = [(Message("lower (2.5 %)"), ".3f"), (Message("upper (97.5 %)"), ".3f")]
 _SPARE_AXES = 3
 
 
-def stability(basis: Basis, axes: Decomposition, standardise: bool) -> Aid:
+def _mirrored(table: Table, signs: Floats) -> Cells:
+    """A mirrored interval has its bounds swapped."""
+    columns = table.by_name()
+    flipped = signs[columns["axis"].astype(int) - 1] < 0
+    opposites = {"correlation": -columns["correlation"], "lower": -columns["upper"], "upper": -columns["lower"]}
+    return columns | {name: np.where(flipped, opposite, columns[name]) for name, opposite in opposites.items()}
+
+
+_BOUNDS = (
+    TableColumn("lower", Message("lower (2.5 %)"), ".3f"),
+    TableColumn("upper", Message("upper (97.5 %)"), ".3f"),
+)
+_EXPLANATION = Message("Where the value falls in 95 % of 500 resamples of the rows, each aligned with this result.")
+_EIGENVALUE_INTERVALS = TableKind(
+    key="eigenvalue_intervals",
+    title=Message("Bootstrap: eigenvalues"),
+    explanation=_EXPLANATION,
+    index=AXIS_NUMBERS,
+    columns=(TableColumn("eigenvalue", Message("eigenvalue"), ".3f"), *_BOUNDS),
+)
+_CORRELATION_INTERVALS = TableKind(
+    key="correlation_intervals",
+    title=Message("Bootstrap: correlations"),
+    explanation=_EXPLANATION,
+    index=SOME_VARIABLES,
+    columns=(
+        TableColumn("axis", Message("axis"), WHOLE),
+        TableColumn("correlation", Message("correlation"), ".3f"),
+        *_BOUNDS,
+    ),
+    mirror=_mirrored,
+)
+
+
+def stability(basis: Basis, *, standardise: bool) -> Aid:
+    axes = basis.axes.linear
+    assert axes is not None
     rows, kept = len(basis.table.sample.weights), basis.kept
     slow = (
         basis.width > MOST_VARIABLES
@@ -31,47 +68,26 @@ def stability(basis: Basis, axes: Decomposition, standardise: bool) -> Aid:
     resampled = cache(lambda: _bootstrap(basis, axes, standardise))
 
     def eigenvalues() -> Lines:
-        scale = basis.spectrum.eigenvalues[0] / axes.eigenvalues[0]  # the divisor
-        return range(1, kept + 1), np.column_stack([basis.spectrum.eigenvalues[:kept], scale * resampled()[0].T])
+        scale = basis.spectrum.eigenvalues[0] / axes.eigenvalues[0]  # not 1 when variances divide by n − 1
+        lower, upper = scale * resampled()[0]
+        return range(1, kept + 1), {"eigenvalue": basis.spectrum.eigenvalues[:kept], "lower": lower, "upper": upper}
 
     def correlations() -> Lines:
         observed = [basis.table.observed(rank) for rank in range(basis.width)]
-        estimates = correlations_with_axes(observed, basis.fit.coordinates, basis.table.sample.weights)
-        columns = (
-            np.repeat(np.arange(1, kept + 1), basis.width),
-            estimates.T.ravel(),
-            *(each.T.ravel() for each in resampled()[1]),
-        )
-        return list(basis.table.titles) * kept, np.column_stack(columns)
+        estimates = correlations_with_axes(observed, basis.axes.coordinates, basis.table.sample.weights)
+        lower, upper = resampled()[1]
+        columns = {"correlation": estimates.T.ravel(), "lower": lower.T.ravel(), "upper": upper.T.ravel()}
+        return list(basis.table.titles) * kept, {"axis": np.repeat(np.arange(1, kept + 1), basis.width), **columns}
 
-    def mirror(values: Floats, signs: Floats) -> Floats:
-        flipped = signs[values[:, 0].astype(int) - 1, None] < 0
-        return np.where(flipped, values[:, [0, 1, 3, 2]] * [1, -1, -1, -1], values)
-
-    explanation = Message("Where the value falls in 95 % of 500 resamples of the rows, each aligned with this result.")
-    withheld = basis.unless_slow(slow)
-    tables = {
-        "eigenvalue_intervals": listed_table(
-            Message("Bootstrap: eigenvalues"),
-            explanation,
-            AXIS,
-            [(Message("eigenvalue"), ".3f"), *_BOUNDS],
-            eigenvalues,
-            None,
-            withheld,
-        ),
-        "correlation_intervals": listed_table(
-            Message("Bootstrap: correlations"),
-            explanation,
-            VARIABLE,
-            [(Message("axis"), WHOLE), (Message("correlation"), ".3f"), *_BOUNDS],
-            correlations,
-            mirror,
-            withheld,
-        ),
-    }
-    notices = _close_axes(basis)
-    return Aid(tables, lambda: Findings(remarks=[notice.message for notice in notices]), notices)
+    withheld, notices = basis.unless_slow(slow), _close_axes(basis)
+    return Aid(
+        tables=[
+            _EIGENVALUE_INTERVALS.listed(eigenvalues, withheld=withheld),
+            _CORRELATION_INTERVALS.listed(correlations, withheld=withheld),
+        ],
+        findings=lambda: Findings(remarks=[notice.message for notice in notices]),
+        notices=notices,
+    )
 
 
 def _close_axes(basis: Basis) -> list[Notice]:

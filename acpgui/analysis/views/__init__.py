@@ -1,1 +1,1 @@
-"""Turns a result and a style into figures, described as plain values."""
+"""Turns a result and a style into figures and sentences, with the builders that methods and aids share."""

@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from acpgui.analysis.result import Result
+from acpgui.analysis.points import (
+    CATEGORY_POINTS,
+    COLUMN_POINTS,
+    ROW_POINTS,
+    SUPPLEMENTARY_CATEGORY_POINTS,
+    SUPPLEMENTARY_COLUMN_POINTS,
+    SUPPLEMENTARY_ROW_POINTS,
+    PointTables,
+)
+from acpgui.analysis.result import Result, Use
+from acpgui.analysis.table import TableKind
 from acpgui.analysis.views.encoding import chosen_colour, column_title, drawable_column
 from acpgui.base.messages import number, tr
 from acpgui.figures.figure import Subject
@@ -13,7 +23,8 @@ def details(result: Result, style: Style, subject: Subject, position: int) -> li
     """A name, then one line for each fact."""
     sample = result.sample
     if subject is Subject.AXIS:
-        value, percent, cumulative = result.outputs["eigenvalues"].values[position, :3]
+        spectrum = result.table(result.uses[Use.SPECTRUM])
+        value, percent, cumulative = spectrum.select("eigenvalue", "percent", "cumulative")[position]
         return [
             tr("Axis {number}", number=position + 1),
             tr("Eigenvalue: {value:.4g}", value=value),
@@ -25,38 +36,43 @@ def details(result: Result, style: Style, subject: Subject, position: int) -> li
         colouring = drawable_column(result, chosen_colour(result, style))
         if colouring is not None and colouring.text(position):
             lines.append(tr("{name}: {value}", name=column_title(result, colouring), value=colouring.shown(position)))
-        groups = {"row": sample.active_rows, "supplementary_row": sample.supplementary_rows}
+        groups = {ROW_POINTS: sample.active_rows, SUPPLEMENTARY_ROW_POINTS: sample.supplementary_rows}
     elif subject is Subject.VARIABLE:
         lines = [result.dataset.columns[position].title]
         groups = {
-            "column": np.array(sample.active_columns),
-            "supplementary_column": np.array(sample.supplementary_variables),
+            COLUMN_POINTS: np.array(sample.active_columns),
+            SUPPLEMENTARY_COLUMN_POINTS: np.array(sample.supplementary_variables),
         }
     elif subject is Subject.CATEGORY:
-        lines, count = [result.levels[position].label], len(result.outputs["category_coordinates"].index)
-        groups = {"category": np.arange(count), "supplementary_category": np.arange(count, len(result.levels))}
+        lines, count = [result.levels[position].label], len(result.table(CATEGORY_POINTS.coordinates).index)
+        groups = {
+            CATEGORY_POINTS: np.arange(count),
+            SUPPLEMENTARY_CATEGORY_POINTS: np.arange(count, len(result.levels)),
+        }
     else:
         return []
-    for prefix, members in groups.items():
+    for points, members in groups.items():
         at = int(np.searchsorted(members, position))
         if at < len(members) and members[at] == position:
-            if prefix.startswith("supplementary"):
+            if points.supplementary:
                 lines.append(tr("Supplementary"))
-            lines += [_on_axis(result, prefix, at, axis) for axis in style.plane(result.axes) if axis < result.axes]
+            lines += [
+                _on_axis(result, points, at, axis=axis) for axis in style.plane(result.axes) if axis < result.axes
+            ]
     return lines
 
 
-def _on_axis(result: Result, prefix: str, at: int, axis: int) -> str:
-    def value(suffix: str) -> float:
-        table = result.outputs.get(f"{prefix}_{suffix}")
+def _on_axis(result: Result, points: PointTables, at: int, *, axis: int) -> str:
+    def value(kind: TableKind | None) -> float:
+        table = result.get(kind)
         return np.nan if table is None else table.values[at, axis]
 
-    place = value("correlations" if f"{prefix}_correlations" in result.outputs else "coordinates")
-    if prefix == "column" and result.has_factors:
-        place = result.outputs["loadings"].values[at, axis]
+    place = value(points.correlations if result.get(points.correlations) else points.coordinates)
+    if points == COLUMN_POINTS and result.has_factors:
+        place = value(result.uses[Use.PATTERN])
     facts = [number(place, ".3f")]
-    if not np.isnan(cos2 := value("cos2")):
+    if not np.isnan(cos2 := value(points.cos2)):
         facts.append(tr("cos² {value:.2f}", value=cos2))
-    if not np.isnan(contribution := value("contributions")):
+    if not np.isnan(contribution := value(points.contributions)):
         facts.append(tr("contribution {value:.3g} %", value=contribution))
     return tr("{name}: {value}", name=result.axis_names[axis], value=" · ".join(facts))

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from acpgui.analysis.points import ROW_CONTRIBUTIONS, ROW_POINTS, SUPPLEMENTARY_ROW_POINTS
 from acpgui.analysis.result import Result
 from acpgui.analysis.views.plane import MEASURE_TITLES, Plane
 from acpgui.base.errors import InputError, not_found
@@ -42,6 +43,10 @@ def _is_drawable(column: Column) -> bool:
     return len(column.levels) <= MOST_GROUPS
 
 
+def is_same_column(first: Column | None, second: Column | None) -> bool:
+    return first is not None and second is not None and first.id == second.id
+
+
 def drawable_column(result: Result, wanted: ColumnId | None) -> Column | None:
     """That column, if it can set a colour, a shape or a size."""
     column = result.column(wanted)
@@ -54,9 +59,8 @@ def column_title(result: Result, column: Column) -> Text:
 
 
 def row_measures(result: Result) -> list[str]:
-    return [
-        measure for measure, key in ((COS2, "row_cos2"), (CONTRIBUTION, "row_contributions")) if key in result.outputs
-    ]
+    tables = {COS2: ROW_POINTS.cos2, CONTRIBUTION: ROW_CONTRIBUTIONS}
+    return [measure for measure, kind in tables.items() if result.get(kind)]
 
 
 def encodable(result: Result | None, kinds: Sequence[Kind], also: str | None = None) -> dict[str, Text]:
@@ -125,15 +129,15 @@ def encode(plane: Plane, rows: Integers) -> Encoding:
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
         encoding.palette = (*palettes.SEQUENTIAL, palettes.NO_VALUE)
         encoding.colours = palettes.shades(values, low, high)
-        encoding.legends.append(ColourBar(title, low, high, palettes.SEQUENTIAL))
+        encoding.legends.append(ColourBar(title, low, high, palette=palettes.SEQUENTIAL))
     elif (grouping := drawable_column(result, colour)) and grouping.kind is not Kind.NUMERIC:
         encoding.grouping, count = grouping, len(grouping.levels)
         encoding.palette = (*(palettes.GROUPS[code % len(palettes.GROUPS)] for code in range(count)), palettes.NO_VALUE)
         encoding.colours = (grouping.values[rows] % (count + 1)).astype(np.uint8)
-        _add_groups(encoding, grouping, rows, plane, coloured=True, shaped=shaping is grouping)
+        _add_groups(encoding, grouping, rows, plane, coloured=True, shaped=is_same_column(shaping, grouping))
     if shaping is not None:
         encoding.shapes = (shaping.values[rows] % (len(shaping.levels) + 1) % len(SHAPES)).astype(np.uint8)
-        if shaping is not encoding.grouping:
+        if not is_same_column(shaping, encoding.grouping):
             _add_groups(encoding, shaping, rows, plane, coloured=False, shaped=True)
     if (quantity := _quantity(plane, style.marker_size or NOTHING, rows)) is not None:
         _add_sizes(encoding, *quantity)
@@ -158,8 +162,11 @@ def row_measure(plane: Plane, measure: str) -> Floats:
     sample = plane.result.sample
     return np.concatenate(
         [
-            np.full(len(rows), np.nan) if (values := plane.measure(prefix, measure)) is None else values
-            for prefix, rows in (("row", sample.active_rows), ("supplementary_row", sample.supplementary_rows))
+            np.full(len(rows), np.nan) if (values := plane.measure(points, measure)) is None else values
+            for points, rows in (
+                (ROW_POINTS, sample.active_rows),
+                (SUPPLEMENTARY_ROW_POINTS, sample.supplementary_rows),
+            )
         ]
     )
 

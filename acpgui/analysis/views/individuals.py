@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from acpgui.analysis.points import ROW_POINTS, SUPPLEMENTARY_ROW_POINTS
 from acpgui.analysis.result import Result
 from acpgui.analysis.views.anchors import centre_ids
-from acpgui.analysis.views.encoding import SHAPES, Encoding, encode, row_measure
+from acpgui.analysis.views.encoding import SHAPES, Encoding, encode, is_same_column, row_measure
 from acpgui.analysis.views.plane import ORIGIN, Plane
 from acpgui.base.messages import Message, Text, listing, names
 from acpgui.data.column import Column
@@ -56,7 +57,7 @@ def individuals_map(result: Result, style: Style) -> Figure:
     drawn = cloud(plane)
     plot = Plot(*plane.frame(*drawn.extent.T), [*ORIGIN, *drawn.marks], equal_scales=True)
     title = Message("Individuals ({method})", method=result.title)
-    return Figure("individuals", title, [plot], drawn.legends, drawn.captions, plane.axes)
+    return Figure("individuals", title, [plot], legends=drawn.legends, captions=drawn.captions, plane=plane.axes)
 
 
 def planes_matrix(result: Result, style: Style) -> Figure:
@@ -72,7 +73,13 @@ def planes_matrix(result: Result, style: Style) -> Figure:
         marks = [replace(mark, size=0.7 * mark.size) if isinstance(mark, Points) else mark for mark in drawn.marks]
         across, up = (across if y == count - 1 else replace(across, title="")), (replace(up, title="") if x else up)
         plots.append(Plot(across, up, [*ORIGIN, *marks], equal_scales=True, cell=(y - 1, x)))
-    return Figure("planes", Message("Individuals on the first planes"), plots, clouds[0].legends, clouds[0].captions)
+    return Figure(
+        "planes",
+        Message("Individuals on the first planes"),
+        plots,
+        legends=clouds[0].legends,
+        captions=clouds[0].captions,
+    )
 
 
 def cloud(plane: Plane, places: tuple[Floats, Floats] | None = None) -> Cloud:
@@ -81,7 +88,8 @@ def cloud(plane: Plane, places: tuple[Floats, Floats] | None = None) -> Cloud:
     active = len(sample.active_rows)
     rows = np.concatenate([sample.active_rows, sample.supplementary_rows])
     x, y = places or map(
-        np.concatenate, zip(plane.pair("row_coordinates"), plane.pair("supplementary_row_coordinates"), strict=True)
+        np.concatenate,
+        zip(plane.pair(ROW_POINTS.coordinates), plane.pair(SUPPLEMENTARY_ROW_POINTS.coordinates), strict=True),
     )
     encoding = encode(plane, rows)
     if places is not None:
@@ -94,17 +102,22 @@ def cloud(plane: Plane, places: tuple[Floats, Floats] | None = None) -> Cloud:
         ids = rows[members]
         texts = plane.result.analysis.row_names(plane.result.dataset, ids)
         naming = Naming(
-            texts, priority[members], most, most_in_a_crowd, counted=True, of_selection=plane.style.labels != NOTHING
+            texts,
+            priority[members],
+            most,
+            most_in_a_crowd=most_in_a_crowd,
+            counted=True,
+            of_selection=plane.style.labels != NOTHING,
         )
         return Points(
             Subject.ROW,
             ids,
             x[members],
-            y[members],
-            encoding.palette,
-            encoding.colours[members],
-            None if encoding.shapes is None else encoding.shapes[members],
-            None if encoding.sizes is None else encoding.sizes[members],
+            y=y[members],
+            palette=encoding.palette,
+            colours=encoding.colours[members],
+            shapes=None if encoding.shapes is None else encoding.shapes[members],
+            sizes=None if encoding.sizes is None else encoding.sizes[members],
             size=marker_size(len(rows)),
             hollow=hollow,
             naming=naming,
@@ -124,7 +137,7 @@ def cloud(plane: Plane, places: tuple[Floats, Floats] | None = None) -> Cloud:
         marks += _centres(plane, encoding, x[:active], y[:active])
     corners = np.array([[np.nanmin(x), np.nanmin(y)], [np.nanmax(x), np.nanmax(y)]])
     legends = [*encoding.legends, *([Legend("", keys)] if keys else [])]
-    return Cloud(marks, legends, captions, np.vstack([corners, *(curve.points for curve in curves)]))
+    return Cloud(marks, legends, captions, extent=np.vstack([corners, *(curve.points for curve in curves)]))
 
 
 def marker_size(rows: int) -> float:
@@ -177,7 +190,7 @@ def _outlines(plane: Plane, encoding: Encoding, x: Floats, y: Floats) -> tuple[l
 def columns_with_centres(result: Result, grouping: Column | None) -> list[Column]:
     """The one that colours the groups, then the other supplementary categories if their levels are few."""
     others = [result.dataset.columns[position] for position in result.sample.supplementary_categories]
-    others = [column for column in others if column is not grouping]
+    others = [column for column in others if not is_same_column(column, grouping)]
     if sum(len(column.levels) for column in others) > _MOST_OTHER_CENTRES:
         others = []
     return [grouping, *others] if grouping and len(grouping.levels) <= _MOST_CENTRES else others
@@ -186,12 +199,12 @@ def columns_with_centres(result: Result, grouping: Column | None) -> list[Column
 def _centres(plane: Plane, encoding: Encoding, x: Floats, y: Floats) -> Iterator[Points]:
     result, grouping = plane.result, encoding.grouping
     columns = columns_with_centres(result, grouping)
-    others = [column for column in columns if column is not grouping]
+    others = [column for column in columns if not is_same_column(column, grouping)]
     for column in columns:
         codes, sizes, centres = group_means(column.values[result.sample.active_rows], (x, y), result.sample.weights)
         shown = np.array([(column.id, level) not in plane.style.hidden for level in column.levels[codes]], dtype=bool)
         codes, sizes, centres = codes[shown], sizes[shown], centres[shown]
-        coloured = column is grouping
+        coloured = is_same_column(column, grouping)
         shaped = coloured and plane.style.marker_shape in (None, column.id)
         texts = [
             level if coloured or (len(others) == 1 and len(level) > 3) else f"{column.name}={level}"
@@ -201,10 +214,10 @@ def _centres(plane: Plane, encoding: Encoding, x: Floats, y: Floats) -> Iterator
             Subject.CENTRE,
             centre_ids(result, column, codes),
             centres[:, 0],
-            centres[:, 1],
-            encoding.palette if coloured else (INK,),
-            codes if coloured else np.zeros_like(codes),
-            codes % len(SHAPES)
+            y=centres[:, 1],
+            palette=encoding.palette if coloured else (INK,),
+            colours=codes if coloured else np.zeros_like(codes),
+            shapes=codes % len(SHAPES)
             if shaped
             else np.full(len(codes), SHAPES.index(Shape.CIRCLE if coloured else Shape.SQUARE)),
             size=11 if coloured else 8,

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from acpgui.analysis.axis_names import full_name, own_names
+from acpgui.analysis.points import PointTables
 from acpgui.analysis.result import Result
+from acpgui.analysis.table import TableKind
 from acpgui.base.messages import Message, Text
 from acpgui.figures.figure import Axis, Guide
 from acpgui.figures.style import CONTRIBUTION, COS2, Style
@@ -30,20 +32,20 @@ class Plane:
         """A result with a single axis is drawn along a line."""
         return [axis for axis in self.axes if axis < self.result.axes]
 
-    def pair(self, key: str) -> tuple[Floats, Floats]:
+    def pair(self, kind: TableKind) -> tuple[Floats, Floats]:
         """A table's two columns for this plane; empty if the result has no such table."""
-        if key not in self.result.outputs:
+        if (table := self.result.get(kind)) is None:
             return np.empty(0), np.empty(0)
-        values = self.result.outputs[key].values
+        values = table.values
         x, y = (values[:, axis] if axis < self.result.axes else np.zeros(len(values)) for axis in self.axes)
         return x, y
 
-    def measure(self, prefix: str, measure: str) -> Floats | None:
-        """The cos² on the plane, or the contribution to it, of the rows or columns that a table prefix names."""
-        key = f"{prefix}_cos2" if measure == COS2 else f"{prefix}_contributions"
-        if key not in self.result.outputs:
+    def measure(self, points: PointTables, measure: str) -> Floats | None:
+        """The cos² of those points on the plane, or their contribution to it; None if the result lacks it."""
+        kind = points.cos2 if measure == COS2 else points.contributions
+        if kind is None or self.result.get(kind) is None:
             return None
-        x, y = self.pair(key)
+        x, y = self.pair(kind)
         if measure == COS2:
             return x + y
         assert self.result.shares is not None

@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from acpgui.analysis.points import COLUMN_CORRELATIONS, COLUMN_POINTS, LOADINGS, SUPPLEMENTARY_CORRELATIONS
 from acpgui.analysis.result import Result
+from acpgui.analysis.table import TableKind
 from acpgui.analysis.views.individuals import cloud
 from acpgui.analysis.views.plane import MEASURE_TITLES, ORIGIN, Plane
 from acpgui.base.messages import Message, Text
@@ -26,26 +28,26 @@ class _Fan:
 
 
 def correlation_circle(result: Result, style: Style) -> Figure:
-    return _circle(result, style, "column_correlations", Message("Correlation circle ({method})", method=result.title))
+    return _circle(result, style, COLUMN_CORRELATIONS, Message("Correlation circle ({method})", method=result.title))
 
 
 def loadings_plot(result: Result, style: Style) -> Figure:
-    return _circle(result, style, "loadings", Message("Loadings ({method})", method=result.title))
+    return _circle(result, style, LOADINGS, Message("Loadings ({method})", method=result.title))
 
 
-def _circle(result: Result, style: Style, key: str, title: Message) -> Figure:
+def _circle(result: Result, style: Style, kind: TableKind, title: Message) -> Figure:
     plane = Plane.chosen(result, style)
-    fan = _fan(plane, key, palettes.MAIN)
+    fan = _fan(plane, kind, palettes.MAIN)
     reach = _REACH * max(1, *(np.abs(np.append(each.x, each.y)).max(initial=0) for each in fan.arrows))
     x, y = (Axis(plane.axis_title(axis), -reach, reach, tick_limit=reach / _REACH) for axis in plane.axes)
     plot = Plot(x, y, [*ORIGIN, Curve(UNIT_CIRCLE, MUTED, width=1), *fan.arrows], equal_scales=True, widest=1.35)
-    return Figure("variables", title, [plot], fan.legends, fan.captions, plane.axes)
+    return Figure("variables", title, [plot], legends=fan.legends, captions=fan.captions, plane=plane.axes)
 
 
 def biplot(result: Result, style: Style) -> Figure:
     labels = "top" if style.labels == "auto" else style.labels
     plane = Plane.chosen(result, replace(style, labels=labels, variable_colour=NOTHING))
-    drawn, fan = cloud(plane), _fan(plane, "column_coordinates", INK)
+    drawn, fan = cloud(plane), _fan(plane, COLUMN_POINTS.coordinates, INK)
     longest = max(np.hypot(arrows.x, arrows.y).max(initial=0) for arrows in fan.arrows)
     factor = float(f"{0.75 * np.abs(drawn.extent).max(axis=0).mean() / (longest or 1):.2g}")
     arrows = [replace(each, x=each.x * factor, y=each.y * factor) for each in fan.arrows]
@@ -57,38 +59,46 @@ def biplot(result: Result, style: Style) -> Figure:
         *fan.captions,
     ]
     title = Message("Biplot ({method})", method=result.title)
-    return Figure("biplot", title, [plot], [*drawn.legends, *fan.legends], captions, plane.axes)
+    return Figure("biplot", title, [plot], legends=[*drawn.legends, *fan.legends], captions=captions, plane=plane.axes)
 
 
-def _fan(plane: Plane, key: str, colour: str) -> _Fan:
-    """The best represented active variables, from the table `key`, and the supplementary ones."""
+def _fan(plane: Plane, kind: TableKind, colour: str) -> _Fan:
+    """The best represented active variables, from the table `kind`, and the supplementary ones."""
     result, style = plane.result, plane.style
-    outputs, sample = result.outputs, result.sample
+    sample = result.sample
     legends: list[Legend | ColourBar] = []
     captions: list[Text] = []
 
     def arrows(
-        table: str, correlations: str, positions: list[int], colour: str, dashed: bool
+        table: TableKind, correlations: TableKind, positions: list[int], *, colour: str, dashed: bool
     ) -> tuple[Arrows, Integers]:
         quality = np.hypot(*plane.pair(correlations))
         best = np.argsort(-quality, kind="stable")[: min(style.variable_count, np.count_nonzero(~np.isnan(quality)))]
         x, y = (values[best] for values in plane.pair(table))
-        texts = [outputs[table].index[at] for at in best]
+        texts = [result.table(table).index[at] for at in best]
         naming = Naming(texts, quality[best], essential=len(best) <= _MOST_ALWAYS_NAMED, counted=True)
-        return Arrows(np.array(positions)[best], x, y, (colour,), np.zeros_like(best), naming, dashed), best
+        return Arrows(
+            np.array(positions)[best],
+            x,
+            y,
+            palette=(colour,),
+            colours=np.zeros_like(best),
+            naming=naming,
+            dashed=dashed,
+        ), best
 
-    active, best = arrows(key, "column_correlations", list(sample.active_columns), colour, dashed=False)
+    active, best = arrows(kind, COLUMN_CORRELATIONS, list(sample.active_columns), colour=colour, dashed=False)
     if len(best) < len(sample.active_columns):
         total = len(sample.active_columns)
         captions.append(Message("The {shown:,} best represented of {total:,} variables.", shown=len(best), total=total))
-    if style.variable_colour != NOTHING and (values := plane.measure("column", style.variable_colour)) is not None:
+    if style.variable_colour != NOTHING and (values := plane.measure(COLUMN_POINTS, style.variable_colour)) is not None:
         low, high = float(values[best].min()), float(values[best].max())
         active = replace(active, palette=palettes.SEQUENTIAL, colours=palettes.shades(values[best], low, high))
-        legends.append(ColourBar(MEASURE_TITLES[style.variable_colour], low, high, palettes.SEQUENTIAL))
-    fan, table = [active], "supplementary_column_correlations"
+        legends.append(ColourBar(MEASURE_TITLES[style.variable_colour], low, high, palette=palettes.SEQUENTIAL))
+    fan, table = [active], SUPPLEMENTARY_CORRELATIONS
     # Correlations cannot share a scale with coordinates that are in the original units.
-    if table in outputs and np.array_equal(outputs[key].values, outputs["column_correlations"].values):
+    if result.get(table) and np.array_equal(result.table(kind).values, result.table(COLUMN_CORRELATIONS).values):
         tint = palettes.ACCENT if colour != INK else MUTED
-        fan.append(arrows(table, table, list(sample.supplementary_variables), tint, dashed=True)[0])
+        fan.append(arrows(table, table, list(sample.supplementary_variables), colour=tint, dashed=True)[0])
         legends.append(Legend("", [Key(Message("Supplementary"), tint, None, hollow=True)]))
     return _Fan(fan, legends, captions)

@@ -11,10 +11,12 @@ from openpyxl.chart.legend import LegendEntry
 from openpyxl.chart.marker import Marker
 from openpyxl.chart.shapes import GraphicalProperties
 
-from acpgui.analysis.result import Result
+from acpgui.analysis.places import FIRST_PANEL, THIRD_PANEL
+from acpgui.analysis.result import Result, Use
 from acpgui.base.messages import tr
 from acpgui.base.text import tidy
 from acpgui.figures.figure import Bars, Figure, Legend, Points, Subject
+from acpgui.stats.arrays import Floats
 from acpgui.writing.excel.sheets import Book, Worksheet
 
 MOST_POINTS = 10_000
@@ -27,13 +29,17 @@ _BLUE, _ORANGE = "0072B2", "D55E00"
 
 def add_charts(book: Book, result: Result, figures: Mapping[str, Figure]) -> str | None:
     """Returns the title of the sheet that holds them."""
-    if "individuals" not in figures or not figures["individuals"].is_a_map:
+    first, third = figures.get(FIRST_PANEL.key), figures.get(THIRD_PANEL.key)
+    if first is None or not first.is_a_map:
         return None
-    page, with_scree = book.page(tr("Charts"), [22, 16, 16, 3]), "scree" in figures and "eigenvalues" in result.outputs
-    if with_scree:
-        page.sheet.add_chart(_scree(page, result, figures["scree"]), "E2")
+    page, anchor = book.page(tr("Charts"), [22, 16, 16, 3]), "E2"
+    spectrum = result.serving(Use.SPECTRUM)
+    if spectrum is not None and third is not None and (count := _axis_bars(third)):
+        percents = spectrum.select("percent", "cumulative")[:count]
+        page.sheet.add_chart(_scree(page, percents, third), anchor)
         page.append([])
-    page.sheet.add_chart(_map(page, figures["individuals"]), "E24" if with_scree else "E2")
+        anchor = "E24"
+    page.sheet.add_chart(_map(page, first), anchor)
     return page.title
 
 
@@ -53,10 +59,17 @@ def _column(page: Worksheet, column: int, first: int, last: int) -> Reference:
     return Reference(page.sheet, min_col=column, min_row=first, max_row=last)
 
 
-def _scree(page: Worksheet, result: Result, figure: Figure) -> BarChart:
-    count = next(len(mark.ids) for mark in figure.plots[0].marks if isinstance(mark, Bars))
+def _axis_bars(figure: Figure) -> int:
+    """How many axes a scree plot shows; 0 for any other figure."""
+    marks = figure.plots[0].marks
+    return sum(len(mark.ids) for mark in marks if isinstance(mark, Bars) and mark.subject is Subject.AXIS)
+
+
+def _scree(page: Worksheet, percents: Floats, figure: Figure) -> BarChart:
+    """`percents` holds each axis's own and cumulative ones."""
+    count = len(percents)
     page.header([tr("Axis"), tr("Inertia (%)"), tr("Cumulative (%)")])
-    for axis, values in enumerate(result.outputs["eigenvalues"].values[:count, 1:3].tolist(), 1):
+    for axis, values in enumerate(percents.tolist(), 1):
         page.append([page.cell(str(axis)), *(page.cell(value, number_format="0.00") for value in values)])
     bars: Any = BarChart(gapWidth=40)
     line = LineChart()

@@ -4,7 +4,7 @@ import numpy as np
 from openpyxl.styles import PatternFill
 from openpyxl.utils import get_column_letter
 
-from acpgui.analysis.result import Result
+from acpgui.analysis.result import Result, Use
 from acpgui.base.messages import tr
 from acpgui.data.vocabulary import MOST_VARIABLES, Transform
 from acpgui.writing.excel.sheets import Book
@@ -17,16 +17,15 @@ _FUNCTIONS = {Transform.NONE: "", Transform.LOG: "LN", Transform.SQRT: "SQRT"}
 
 def add_scoring(book: Book, result: Result) -> str | None:
     """Returns the sheet's title; None when the axes are not weighted sums that a formula can write."""
+    coefficients, centring = result.serving(Use.SCORING), result.serving(Use.CENTRING)
+    if coefficients is None or centring is None:
+        return None
     columns = [result.dataset.columns[position] for position in result.sample.active_columns]
     transforms = [column.recoding.transform for column in columns]
     plain = set(transforms) == {Transform.NONE}
-    if (
-        "score_coefficients" not in result.outputs
-        or Transform.RANK in transforms
-        or len(columns) > (MOST_VARIABLES if plain else _MOST_TRANSFORMED)
-    ):
+    if Transform.RANK in transforms or len(columns) > (MOST_VARIABLES if plain else _MOST_TRANSFORMED):
         return None
-    coefficients, width = result.outputs["score_coefficients"], len(columns)
+    width = len(columns)
     axes, letters = list(map(str, coefficients.columns)), [get_column_letter(at + 2) for at in range(width)]
     page = book.page(
         tr("Scoring"), [20, *(min(30, max(11, len(column.title) + 2)) for column in columns), *[11] * len(axes)]
@@ -35,7 +34,7 @@ def add_scoring(book: Book, result: Result) -> str | None:
         tr("Type or paste new rows in the shaded cells. A row gets its coordinates once all its values are there.")
     )
     page.header(["", *(column.title for column in columns)])
-    page.append([page.cell(tr("Mean")), *map(page.cell, result.outputs["column_summary"].values[:, 2].tolist())])
+    page.append([page.cell(tr("Mean")), *map(page.cell, centring.column("mean").tolist())])
     means = page.rows
     for title, line in zip(axes, coefficients.values.T.tolist(), strict=True):
         page.append([page.cell(title), *map(page.cell, line)])

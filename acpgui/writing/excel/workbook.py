@@ -42,8 +42,8 @@ def write_workbook(
     """`commentary` holds titles, each with its sentences."""
     tables: list[tuple[str, str, Records | DataRecords]] = [
         (str(table.title), str(table.explanation), Records(result, table))
-        for key, table in result.outputs.items()
-        if table.exported and not result.repeats(key)
+        for table in result.outputs.values()
+        if table.exported and not table.kind.redundant
     ]
     if (
         len(result.dataset) * len(result.dataset.columns) <= _MOST_DATA_CELLS

@@ -1,0 +1,67 @@
+"""The weighted decomposition of the profiles."""
+
+from functools import partial
+
+import numpy as np
+
+from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.clusters import clusters
+from acpgui.analysis.aids.eigenvalues import scree
+from acpgui.analysis.aids.individuals import individuals
+from acpgui.analysis.aids.retention import retention
+from acpgui.analysis.aids.supplementary import supplementary_categories, supplementary_rows
+from acpgui.analysis.axes import Axes, Spectrum
+from acpgui.analysis.method import Fit, Watch
+from acpgui.base.errors import InputError
+from acpgui.base.messages import Message
+from acpgui.base.options import Settings
+from acpgui.base.progress import stage
+from acpgui.methods.ca.columns import count_columns, supplementary_counts
+from acpgui.methods.ca.independence import independence
+from acpgui.methods.ca.sentences import CA_CONVENTIONS
+from acpgui.stats.decomposition import decompose
+
+
+def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
+    profiles, weights = np.asarray(table.columns), table.sample.weights
+    masses = profiles @ weights
+    linear = decompose(
+        profiles,
+        settings["axes"],
+        standardise=False,
+        row_weights=weights,
+        column_weights=1 / masses,
+        constants=True,
+        tick=stage(watch.tick, 0, 0.6),
+    )
+    if not linear.eigenvalues[0] > 1e-20:
+        raise InputError(Message("All the rows have the same profile, so there is nothing to map."))
+    row_coordinates, row_distances = linear.project(profiles, stage(watch.tick, 0.6, 1))
+    column_coordinates = linear.vectors * np.sqrt(linear.eigenvalues[: linear.vectors.shape[1]] / masses[:, None])
+    column_distances = (linear.deviations / masses) ** 2
+    return Fit(
+        axes=Axes(
+            coordinates=row_coordinates,
+            project=linear.project,
+            distances=row_distances,
+            spectrum=Spectrum(linear.eigenvalues, float(linear.eigenvalues.sum())),
+            linear=linear,
+        ),
+        aids=[
+            scree,
+            individuals,
+            partial(
+                count_columns,
+                coordinates=column_coordinates,
+                distances=column_distances,
+                contributions=100 * linear.vectors**2,
+            ),
+            supplementary_rows,
+            supplementary_counts,
+            supplementary_categories,
+            partial(independence, masses=masses, distances=column_distances),
+            clusters,
+            retention,
+        ],
+        conventions=CA_CONVENTIONS,
+    )

@@ -1,0 +1,99 @@
+"""Tipping and Bishop's model, by maximum likelihood."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.adequacy import adequacy
+from acpgui.analysis.aids.axis_descriptions import axis_descriptions
+from acpgui.analysis.aids.clusters import clusters
+from acpgui.analysis.aids.data_summary import data_summary
+from acpgui.analysis.aids.eigenvalues import scree
+from acpgui.analysis.aids.individuals import individuals
+from acpgui.analysis.aids.reconstruction import rebuilding_errors, rebuilt_table
+from acpgui.analysis.aids.supplementary import SUPPLEMENTARY_AIDS
+from acpgui.analysis.aids.variables import variables
+from acpgui.analysis.axes import Axes, Placed, Spectrum
+from acpgui.analysis.gaps import with_filled_cells
+from acpgui.analysis.method import Fit, Watch
+from acpgui.analysis.scaling import Scaling
+from acpgui.base.messages import Message
+from acpgui.base.options import Settings
+from acpgui.base.progress import stage
+from acpgui.methods.ppca.checks import UNSETTLED_EM, check_noise
+from acpgui.methods.ppca.criteria import Criteria
+from acpgui.methods.ppca.outputs import axes_by_likelihood, row_likelihoods
+from acpgui.methods.ppca.posteriors import Posteriors
+from acpgui.methods.ppca.sentences import PPCA_CONVENTIONS
+from acpgui.stats.arrays import Columns, Floats, ratio
+from acpgui.stats.association import correlations_with_axes
+from acpgui.stats.latent import closed_forms, maximise
+
+
+def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
+    scaling, weights = Scaling.of(table), table.sample.weights
+    by_em = bool(table.gaps) and settings["missing"] == "impute"
+    chosen: dict[str, int] = {}
+    gappy = scaling.rows([table.observed(rank) for rank in range(len(table.titles))] if by_em else table.columns)
+    criteria, wanted = Criteria(table, gappy, settings["seed"]), settings["axes"]
+    if settings["axes_by"] != "hand":
+        wanted = chosen["axes"] = criteria.best(settings["axes_by"])
+    models, eigenvalues = closed_forms(
+        table.columns, scaling.units, table.unequal_weights, wanted, stage(watch.tick, 0, 0.2)
+    )
+    notices = check_noise(len(models), wanted)
+    model = models[-1]
+    if len(models) < wanted:
+        chosen["axes"] = len(models)
+    spectrum = Spectrum(eigenvalues, float(eigenvalues.sum()))
+    if by_em:
+        model, settled = maximise(model, gappy, weights, tick=stage(watch.tick, 0.2, 1))
+        variances = (model.loadings**2).sum(axis=0)
+        spectrum = Spectrum(variances + model.noise, float(variances.sum()) + len(table.titles) * model.noise)
+        if not settled:
+            notices.append(UNSETTLED_EM)
+
+    def project(columns: Columns) -> Placed:
+        return model.place(scaling.rows(columns))[0], None
+
+    def rebuild(coordinates: Floats) -> Floats:
+        return scaling.restored(model.expected(coordinates))
+
+    def fill(cells: Floats) -> None:
+        np.copyto(cells, rebuild(project(cells)[0]).T, where=np.isnan(cells))
+
+    coordinates, by_row = model.place(gappy)
+    if by_em:
+        cells = np.where(np.isnan(gappy.T), rebuild(coordinates).T, np.asarray(table.columns))
+        table = with_filled_cells(replace(table, columns=cells), Message("the model, fitted by EM"))
+        correlations = correlations_with_axes(cells, coordinates, weights)
+    else:  # the axes are then PCA's
+        directions = ratio(model.loadings, np.linalg.norm(model.loadings, axis=0))
+        correlations = directions * np.sqrt(eigenvalues[: len(models)]) * (scaling.units / scaling.deviations)[:, None]
+    likelihoods, distances = by_row.T
+    found = Posteriors(
+        model=model, rows=gappy, scaling=scaling, likelihoods=likelihoods, distances=distances, has_gaps=by_em
+    )
+    return Fit(
+        axes=Axes(coordinates=coordinates, project=project, spectrum=spectrum, rebuild=rebuild),
+        aids=[
+            scree,
+            individuals,
+            partial(variables, correlations=np.clip(correlations, -1, 1), loadings=model.loadings),
+            *SUPPLEMENTARY_AIDS,
+            axis_descriptions,
+            clusters,
+            partial(axes_by_likelihood, criteria=criteria),
+            rebuilt_table,
+            rebuilding_errors,
+            adequacy,
+            partial(data_summary, cell_errors=found.cell_errors if by_em else None),
+            partial(row_likelihoods, found=found),
+        ],
+        conventions=PPCA_CONVENTIONS,
+        chosen=chosen,
+        notices=notices,
+        completed=replace(table, fill=fill if settings["missing"] == "impute" else None),
+    )

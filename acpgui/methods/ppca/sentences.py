@@ -1,0 +1,50 @@
+"""What is said of a probabilistic model."""
+
+import numpy as np
+
+from acpgui.analysis.aids.basis import Basis
+from acpgui.analysis.result import Findings
+from acpgui.analysis.scaling import LINEAR_SIGNS, STANDARDISED
+from acpgui.analysis.views.phrases import FEW
+from acpgui.base.messages import Message, Plural, names
+from acpgui.data.notices import Notice, Reanalyse, Remedy
+from acpgui.methods.ppca.criteria import Criteria
+from acpgui.methods.ppca.posteriors import Posteriors
+
+PPCA_CONVENTIONS = (
+    STANDARDISED,
+    (Message("Model"), Message("Tipping and Bishop's, by maximum likelihood. Coordinates are posterior means.")),
+    LINEAR_SIGNS,
+)
+
+
+def best_axes(basis: Basis, criteria: Criteria) -> Findings:
+    by_bic, by_rows = criteria.best("bic"), criteria.best("held-out")
+    remark = Plural(
+        "The BIC is best with {count} axis, and the likelihood of held-out rows with {other}.",
+        "The BIC is best with {count} axes, and the likelihood of held-out rows with {other}.",
+        by_bic,
+        other=by_rows,
+    )
+    remedy = Remedy(Message("Let the BIC choose"), Reanalyse(basis.analysis.method, {"axes_by": "bic"}))
+    disagrees = basis.settings["axes_by"] == "hand" and by_bic != basis.kept
+    notices = [Notice(remark, remedy)] if disagrees else []
+    return Findings({"axes_by_bic": by_bic, "axes_by_held_out": by_rows}, notices, [remark])
+
+
+def model_findings(basis: Basis, found: Posteriors) -> Findings:
+    model, likelihood = found.model, float(basis.counts @ found.likelihoods)
+    remarks = [
+        Message(
+            "The noise variance is {noise:.3g} on the standardised scale, and the log-likelihood {value:,.1f}.",
+            noise=model.noise,
+            value=likelihood,
+        )
+    ]
+    if count := int(np.count_nonzero(found.unlikely)):
+        rows = names(basis.row_names(np.argsort(found.p_values, kind="stable")[: min(count, FEW)]), count, FEW)
+        remarks.append(
+            Message("Unlikely under the model, as 1 % of ordinary individuals would also be: {rows}.", rows=rows)
+        )
+    bic = float(np.log(basis.table.size) * model.parameters - 2 * likelihood)
+    return Findings({"noise_variance": model.noise, "log_likelihood": likelihood, "bic": bic}, remarks=remarks)
