@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
+from editing import step
 from numpy.testing import assert_allclose
 from places import DATA, HERE
 from scipy import optimize, stats
 
 import acpgui
+from acpgui.data.cells.kinds import as_kind
 from acpgui.data.vocabulary import Kind
-from acpgui.project import edits
-from acpgui.project.edits import as_kind
 from acpgui.project.project import Project
 from acpgui.stats.ordinal import polychoric
 from acpgui.stats.rotation import rotate
@@ -211,7 +211,8 @@ def test_an_spss_file_keeps_its_labels_and_missing_codes(bfi, tmp_path):
     assert (first.missing, list(sex.levels), sex.missing, list(town.levels)) == (10, ["Homme", "Femme"], 1, ["Évry"])
     expected = acpgui.analyse(frame.iloc[:, :10].replace(99, np.nan), "efa")
     assert_allclose(acpgui.analyse(dataset, "efa").tables["loadings"], expected.tables["loadings"])
-    project = edits.retype(edits.retype(Project.of(dataset), [1], Kind.CATEGORICAL), [10], Kind.NUMERIC)
+    project = step(Project.of(dataset), "type", dataset.columns[1].name, type=Kind.CATEGORICAL)
+    project = step(project, "type", sex.name, type=Kind.NUMERIC)
     assert list(project.dataset.columns[1].levels) == list(scale.values())
     assert_allclose(project.dataset.columns[10].numbers[1:], frame["sex"][1:])
     (tmp_path / "cut.sav").write_bytes((tmp_path / "a.sav").read_bytes()[:900])

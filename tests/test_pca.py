@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+from editing import step
 from numpy.testing import assert_allclose
 from scipy.stats import rankdata
 
@@ -12,7 +13,7 @@ import acpgui
 from acpgui import methods
 from acpgui.base.apart import run_apart
 from acpgui.base.progress import Cancelled, Progress
-from acpgui.data.vocabulary import RowRole, Transform
+from acpgui.data.vocabulary import RowRole
 from acpgui.project import edits
 from acpgui.project.project import Project
 from acpgui.stats import eigen
@@ -205,9 +206,8 @@ def test_values_that_overflow_are_refused_by_name(method):
 def test_transforms_use_the_active_rows_only(transform, function):
     table = random_table(0, 15, 3).abs().round(1) + 1.5
     project = Project.of(acpgui.analyse(table).dataset)
-    project = edits.set_row_role(
-        edits.recode(project, [0], transform=Transform(transform)), [14], RowRole.SUPPLEMENTARY
-    )
+    project = step(project, "transform", "v0", function=transform)
+    project = edits.set_row_role(project, project.dataset.row_ids[[14]], RowRole.SUPPLEMENTARY)
     result = methods.run(project.dataset, project.analysis)
     assert_allclose(
         result.tables["row_coordinates"],

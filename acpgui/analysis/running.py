@@ -72,6 +72,6 @@ def _numbers_needed(method: Method, analysis: Analysis, settings: Settings, *, i
         copies += _IMPUTATION_COPIES
     if rows < len(analysis.row_roles):  # the active rows are copied out
         copies += 1
-    if columns > rows:  # a wide table is decomposed as one array
+    if columns > rows:  # its short columns are stacked into one array
         copies += 1
     return rows * columns * copies + 3 * rows * min(settings.get("axes") or 5, rows) + 6 * min(rows, columns) ** 2

@@ -24,9 +24,9 @@ def flagged_rows(
     x, y = (side[order] for side in places)
     palette = (palettes.MAIN, palettes.ACCENT)
     points = Points(
-        Subject.ROW,
-        rows,
-        x,
+        subject=Subject.ROW,
+        ids=rows,
+        x=x,
         y=y,
         palette=palette,
         colours=flags,

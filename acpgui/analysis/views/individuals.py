@@ -110,9 +110,9 @@ def cloud(plane: Plane, places: tuple[Floats, Floats] | None = None) -> Cloud:
             of_selection=plane.style.labels != NOTHING,
         )
         return Points(
-            Subject.ROW,
-            ids,
-            x[members],
+            subject=Subject.ROW,
+            ids=ids,
+            x=x[members],
             y=y[members],
             palette=encoding.palette,
             colours=encoding.colours[members],
@@ -211,9 +211,9 @@ def _centres(plane: Plane, encoding: Encoding, x: Floats, y: Floats) -> Iterator
             for level in column.levels[codes]
         ]
         yield Points(
-            Subject.CENTRE,
-            centre_ids(result, column, codes),
-            centres[:, 0],
+            subject=Subject.CENTRE,
+            ids=centre_ids(result, column, codes),
+            x=centres[:, 0],
             y=centres[:, 1],
             palette=encoding.palette if coloured else (INK,),
             colours=codes if coloured else np.zeros_like(codes),

@@ -35,9 +35,9 @@ def triangles(
     )
     shapes, hollow = np.full(len(placed), SHAPES.index(Shape.TRIANGLE)), points.supplementary
     return Points(
-        subject,
-        ids[placed],
-        x[placed],
+        subject=subject,
+        ids=ids[placed],
+        x=x[placed],
         y=y[placed],
         palette=(colour,),
         colours=np.zeros_like(placed),

@@ -78,9 +78,9 @@ def _fan(plane: Plane, kind: TableKind, colour: str) -> _Fan:
         texts = [result.table(table).index[at] for at in best]
         naming = Naming(texts, quality[best], essential=len(best) <= _MOST_ALWAYS_NAMED, counted=True)
         return Arrows(
-            np.array(positions)[best],
-            x,
-            y,
+            ids=np.array(positions)[best],
+            x=x,
+            y=y,
             palette=(colour,),
             colours=np.zeros_like(best),
             naming=naming,

@@ -100,3 +100,8 @@ def without_empty_lines(work: Preparation, counts: Floats) -> Floats:
     work.rows, work.supplementary_rows = work.rows[filled_rows], work.supplementary_rows[~unplaced]
     work.require_enough()
     return counts[filled_columns][:, filled_rows]
+
+
+def require_inertia(eigenvalues: Floats) -> None:
+    if not eigenvalues[0] > 1e-20:
+        raise InputError(Message("All the rows have the same profile, so there is nothing to map."))

@@ -12,10 +12,9 @@ from acpgui.analysis.aids.retention import retention
 from acpgui.analysis.aids.supplementary import supplementary_categories, supplementary_rows
 from acpgui.analysis.axes import Axes, Spectrum
 from acpgui.analysis.method import Fit, Watch
-from acpgui.base.errors import InputError
-from acpgui.base.messages import Message
 from acpgui.base.options import Settings
 from acpgui.base.progress import stage
+from acpgui.methods.ca.checks import require_inertia
 from acpgui.methods.ca.columns import count_columns, supplementary_counts
 from acpgui.methods.ca.independence import independence
 from acpgui.methods.ca.sentences import CA_CONVENTIONS
@@ -34,8 +33,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
         constants=True,
         tick=stage(watch.tick, 0, 0.6),
     )
-    if not linear.eigenvalues[0] > 1e-20:
-        raise InputError(Message("All the rows have the same profile, so there is nothing to map."))
+    require_inertia(linear.eigenvalues)
     row_coordinates, row_distances = linear.project(profiles, stage(watch.tick, 0.6, 1))
     column_coordinates = linear.vectors * np.sqrt(linear.eigenvalues[: linear.vectors.shape[1]] / masses[:, None])
     column_distances = (linear.deviations / masses) ** 2

@@ -21,9 +21,9 @@ def _links_square(result: Result, style: Style) -> Figure:
     )
     kinds = (np.arange(len(ids)) >= len(sample.active_columns)).astype(np.uint8)
     points = Points(
-        Subject.VARIABLE,
-        ids,
-        x,
+        subject=Subject.VARIABLE,
+        ids=ids,
+        x=x,
         y=y,
         palette=(palettes.MAIN, palettes.ACCENT),
         colours=kinds,

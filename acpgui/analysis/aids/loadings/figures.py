@@ -44,9 +44,9 @@ def _path_diagram(result: Result, style: Style) -> Figure:
     shown = np.sort(np.argsort(-np.abs(loadings).max(axis=1), kind="stable")[:_MOST_BOXES])
     correlations = np.eye(result.axes) if between is None else between.values
     paths = Paths(
-        [table.index[at] for at in shown.tolist()],
-        _names(result, style),
-        np.where(np.abs(loadings) >= SALIENT, loadings, 0)[shown],
+        variables=[table.index[at] for at in shown.tolist()],
+        factors=_names(result, style),
+        loadings=np.where(np.abs(loadings) >= SALIENT, loadings, 0)[shown],
         correlations=np.where(np.abs(correlations) >= 0.2, correlations, 0),
         colours=(_POSITIVE, _NEGATIVE),
     )
