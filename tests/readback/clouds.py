@@ -11,8 +11,6 @@ from readback.scales import PRECISION, number
 
 MEASURE_TITLES = {"cos2": "cos²", "contribution": "Contribution (%)"}
 _SIZE_STEP = 0.5  # drawing units, to which markers are rounded
-# These figures draw smaller markers than their legend of sizes does, so only the proportions can be read.
-_REDUCED_MARKERS = {"Individuals on the first planes": 0.7, "Aligned maps": 0.8}
 
 
 def on_plane(table, plane):
@@ -91,10 +89,9 @@ def _size_rule(run, figure, markers):
     keys = [figure.legends.keys[text] for text in texts]
     values, areas = [number(text) for text in texts], [key.width**2 for key in keys]
     assert areas == sorted(set(areas)) and any(marker.outline == keys[0].outline for marker in markers)
-    reduction = _REDUCED_MARKERS.get(figure.title, 1)
 
     def fits(row, marker):
-        width = reduction * np.sqrt(np.interp(run.data[column][row], values, areas))
+        width = np.sqrt(np.interp(run.data[column][row], values, areas))
         return marker.outline != keys[0].outline or abs(marker.width - width) <= _SIZE_STEP
 
     return fits

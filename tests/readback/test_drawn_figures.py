@@ -22,7 +22,6 @@ def test_every_figure_shows_the_results_tables(case, run_of):
             check_figure(run, read_figure(path))
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="each plane is shaded on its own range, under one bar")
 def test_the_colour_bar_holds_for_every_plane_of_the_matrix(run_of):
     run = run_of(Case("pca", "contributions", style={"colour": "contribution"}))
     check_figure(run, read_figure(run.figures("svg")["planes"]))

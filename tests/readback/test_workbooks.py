@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -107,6 +108,10 @@ def test_the_native_scree_plot_draws_the_eigenvalues(case, run_of):
     assert (chart.y.title, chart.y.low, chart.y.high, chart.y.reversed) == ("Inertia (%)", 0, 100, False)
 
 
+def is_columns(series):
+    return series.title.startswith("Columns")
+
+
 @every_case
 def test_the_native_map_draws_each_row_in_its_place(case, run_of):
     run = run_of(case)
@@ -114,6 +119,8 @@ def test_the_native_map_draws_each_row_in_its_place(case, run_of):
         assert "scatterChart" not in charts(run)
         return
     chart, places = charts(run)["scatterChart"], with_supplementary(run, "row_coordinates")[run.plane]
+    if case.method == "ca":
+        places = pd.concat([places, with_supplementary(run, "column_coordinates")[run.plane]])
     for axis, name in zip((chart.x, chart.y), run.plane, strict=True):
         expect_axis_title(run, axis.title, name)
         assert axis.low < places[name].min() and places[name].max() < axis.high and not axis.reversed
@@ -126,14 +133,13 @@ def test_the_native_map_draws_each_row_in_its_place(case, run_of):
 
 
 @every_case
-def test_the_native_map_has_a_series_for_each_group(case, run_of, request):
+def test_the_native_map_has_a_series_for_each_group(case, run_of):
     run = run_of(case)
     if not has_a_map(run):
         return
-    if case.method == "ca":
-        reason = "the groups are looked for in the first legend, which here tells rows from columns"
-        request.applymarker(pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason))
-    groups = [series for series in charts(run)["scatterChart"].series if not series.is_a_label]
+    groups = [
+        series for series in charts(run)["scatterChart"].series if not series.is_a_label and not is_columns(series)
+    ]
     if "colour" in run.style:
         levels = run.data[run.style["colour"]]
     else:

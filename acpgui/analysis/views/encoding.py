@@ -23,7 +23,6 @@ SHAPES = tuple(Shape)
 MOST_GROUPS = 250
 _MOST_GROUPS_UNASKED = 12
 _MOST_OFFERED = 300
-_MARKER = 6.0
 
 
 @dataclass(eq=False)
@@ -118,7 +117,8 @@ def check_style(result: Result, style: Style) -> None:
         raise InputError(Message("The plane needs two different axes among the {count} kept.", count=result.axes))
 
 
-def encode(plane: Plane, rows: Integers) -> Encoding:
+def encode(plane: Plane, rows: Integers, *, marker: float = 6.0, shaded_with: Sequence[Plane] = ()) -> Encoding:
+    """`marker` is the size of a plain marker. The planes `shaded_with` this one share its colour bar."""
     result, style = plane.result, plane.style
     colour = chosen_colour(result, style)
     encoding = Encoding(np.zeros(len(rows), dtype=np.uint8), np.ones(len(rows), dtype=bool))
@@ -126,7 +126,9 @@ def encode(plane: Plane, rows: Integers) -> Encoding:
     shaping = shaping if shaping is not None and shaping.kind is not Kind.NUMERIC else None
     if (quantity := _quantity(plane, colour, rows)) is not None:
         title, values = quantity
-        low, high = float(np.nanmin(values)), float(np.nanmax(values))
+        others = filter(None, (_quantity(other, colour, rows) for other in shaded_with))
+        shaded = np.concatenate([values, *(each for _, each in others)])
+        low, high = float(np.nanmin(shaded)), float(np.nanmax(shaded))
         encoding.palette = (*palettes.SEQUENTIAL, palettes.NO_VALUE)
         encoding.colours = palettes.shades(values, low, high)
         encoding.legends.append(ColourBar(title, low, high, palette=palettes.SEQUENTIAL))
@@ -140,7 +142,7 @@ def encode(plane: Plane, rows: Integers) -> Encoding:
         if not is_same_column(shaping, encoding.grouping):
             _add_groups(encoding, shaping, rows, plane, coloured=False, shaped=True)
     if (quantity := _quantity(plane, style.marker_size or NOTHING, rows)) is not None:
-        _add_sizes(encoding, *quantity)
+        _add_sizes(encoding, *quantity, marker=marker)
     return encoding
 
 
@@ -191,7 +193,7 @@ def _add_groups(encoding: Encoding, column: Column, rows: Integers, plane: Plane
     encoding.legends.append(Legend(column_title(plane.result, column), keys))
 
 
-def _add_sizes(encoding: Encoding, title: Text, values: Floats) -> None:
+def _add_sizes(encoding: Encoding, title: Text, values: Floats, *, marker: float) -> None:
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
 
     def factors(values: Floats) -> Floats:
@@ -201,5 +203,5 @@ def _add_sizes(encoding: Encoding, title: Text, values: Floats) -> None:
     encoding.sizes = factors(values)
     steps = np.unique(np.linspace(low, high, 3))
     texts = [number(step, ",.0f" if abs(step) >= 100 else ".2g" if high <= 1 else ".3g") for step in steps]
-    keys = [Key(text, MUTED, size=_MARKER * factor) for text, factor in zip(texts, factors(steps), strict=True)]
+    keys = [Key(text, MUTED, size=marker * factor) for text, factor in zip(texts, factors(steps), strict=True)]
     encoding.legends.append(Legend(title, keys))

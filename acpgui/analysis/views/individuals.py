@@ -1,6 +1,6 @@
 """The map of the individuals, alone or as a matrix of the first planes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -64,15 +64,14 @@ def planes_matrix(result: Result, style: Style) -> Figure:
     count = min(result.axes, _MOST_PLANE_AXES)
     style = replace(style, labels=NOTHING, centres=False)
     planes = [Plane(result, style, (x, y)) for y in range(1, count) for x in range(y)]
-    clouds = [cloud(plane) for plane in planes]
+    clouds = [cloud(plane, marker_scale=0.7, shaded_with=planes) for plane in planes]
     # One range for all, so that every plane has the same scale.
     reach = np.concatenate([drawn.extent.ravel() for drawn in clouds])
     plots = []
     for plane, drawn in zip(planes, clouds, strict=True):
         (x, y), (across, up) = plane.axes, plane.frame(reach, reach)
-        marks = [replace(mark, size=0.7 * mark.size) if isinstance(mark, Points) else mark for mark in drawn.marks]
         across, up = (across if y == count - 1 else replace(across, title="")), (replace(up, title="") if x else up)
-        plots.append(Plot(across, up, [*ORIGIN, *marks], equal_scales=True, cell=(y - 1, x)))
+        plots.append(Plot(across, up, [*ORIGIN, *drawn.marks], equal_scales=True, cell=(y - 1, x)))
     return Figure(
         "planes",
         Message("Individuals on the first planes"),
@@ -82,7 +81,13 @@ def planes_matrix(result: Result, style: Style) -> Figure:
     )
 
 
-def cloud(plane: Plane, places: tuple[Floats, Floats] | None = None) -> Cloud:
+def cloud(
+    plane: Plane,
+    places: tuple[Floats, Floats] | None = None,
+    *,
+    marker_scale: float = 1,
+    shaded_with: Sequence[Plane] = (),
+) -> Cloud:
     """`places`, for the active rows then the supplementary ones, replace their coordinates; NaN leaves a row out."""
     sample = plane.result.sample
     active = len(sample.active_rows)
@@ -91,7 +96,8 @@ def cloud(plane: Plane, places: tuple[Floats, Floats] | None = None) -> Cloud:
         np.concatenate,
         zip(plane.pair(ROW_POINTS.coordinates), plane.pair(SUPPLEMENTARY_ROW_POINTS.coordinates), strict=True),
     )
-    encoding = encode(plane, rows)
+    marker = marker_scale * marker_size(len(rows))
+    encoding = encode(plane, rows, marker=marker, shaded_with=shaded_with)
     if places is not None:
         encoding.visible &= ~np.isnan(x + y)
     priority, most, most_in_a_crowd = _label_policy(plane, x, y)
@@ -118,7 +124,7 @@ def cloud(plane: Plane, places: tuple[Floats, Floats] | None = None) -> Cloud:
             colours=encoding.colours[members],
             shapes=None if encoding.shapes is None else encoding.shapes[members],
             sizes=None if encoding.sizes is None else encoding.sizes[members],
-            size=marker_size(len(rows)),
+            size=marker,
             hollow=hollow,
             naming=naming,
         )

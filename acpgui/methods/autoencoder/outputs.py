@@ -59,6 +59,7 @@ def _loss_curve(result: Result, _style: Style) -> Figure:
             keys.append(Key(title, colour, None, hollow=dashed))
     keys.append(Key(Message("Weights kept"), MUTED, None, hollow=True))
     losses = table.select("training", "validation")
-    losses = np.minimum(losses, 2 * np.nanmax(losses[0]))  # a loss that soars must not flatten the rest of the curve
+    # A loss that soars must not flatten the rest of the curve.
+    losses = np.minimum(losses, 2 * max(np.nanmax(losses[0]), np.median(losses[np.isfinite(losses)])))
     plot = Plot(Axis(Message("Epoch"), 0, 1.02 * epochs[-1] or 1), Axis.around(Message("Loss"), losses), marks)
     return Figure("scree", Message("Training of the autoencoder"), [plot], legends=[Legend("", keys)])

@@ -11,7 +11,7 @@ from acpgui.analysis.views.individuals import cloud
 from acpgui.analysis.views.plane import ORIGIN, Plane
 from acpgui.base.messages import Message
 from acpgui.figures import palettes
-from acpgui.figures.figure import INK, Axis, Bars, Curve, Figure, Mark, Plot, Points, Subject
+from acpgui.figures.figure import INK, Axis, Bars, Curve, Figure, Mark, Plot, Subject
 from acpgui.figures.style import NOTHING, Style
 from acpgui.methods.comparison.rivals import RIVAL_TITLES
 from acpgui.methods.comparison.tables import ALIGNED_MAPS, SCORES_OF_METHODS
@@ -26,12 +26,13 @@ def _aligned_maps(result: Result, style: Style) -> Figure:
     places[:, np.searchsorted(sample.active_rows, table.rows)] = table.values.T
     plots = []
     for rank, title in enumerate(RIVAL_TITLES):
-        drawn = cloud(plane, (places[2 * rank], places[2 * rank + 1]))
-        marks = [replace(mark, size=0.8 * mark.size) if isinstance(mark, Points) else mark for mark in drawn.marks]
+        drawn = cloud(plane, (places[2 * rank], places[2 * rank + 1]), marker_scale=0.8)
         # The scales mean nothing once the maps are brought to one size.
         across, up = (replace(Axis.around("", side), names=[]) for side in drawn.extent.T)
         plots.append(
-            Plot(replace(across, title=str(title)), up, [*ORIGIN, *marks], equal_scales=True, cell=divmod(rank, 2))
+            Plot(
+                replace(across, title=str(title)), up, [*ORIGIN, *drawn.marks], equal_scales=True, cell=divmod(rank, 2)
+            )
         )
     return Figure("", table.title, plots, legends=drawn.legends, captions=drawn.captions)
 

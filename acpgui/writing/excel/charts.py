@@ -24,7 +24,7 @@ _MOST_NAMED = 12  # a spreadsheet lets labels overlap
 _WIDTH, _HEIGHT = 24.0, 17.0  # cm
 _PLOT_AREA = {"x": 0.08, "y": 0.11, "w": 0.74, "h": 0.76}
 _SYMBOLS = ("circle", "triangle", "square", "diamond")
-_BLUE, _ORANGE = "0072B2", "D55E00"
+_BLUE, _ORANGE, _BLACK = "0072B2", "D55E00", "000000"
 
 
 def add_charts(book: Book, result: Result, figures: Mapping[str, Figure]) -> str | None:
@@ -91,10 +91,12 @@ def _scree(page: Worksheet, percents: Floats, figure: Figure) -> BarChart:
 def _map(page: Worksheet, figure: Figure) -> ScatterChart:
     plot = figure.plots[0]
     chart: Any = ScatterChart(scatterStyle="lineMarker")
-    clouds = [mark for mark in plot.marks if isinstance(mark, Points) and mark.subject is Subject.ROW]
+    clouds = [
+        mark for mark in plot.marks if isinstance(mark, Points) and mark.subject in (Subject.ROW, Subject.VARIABLE)
+    ]
     total = sum(len(mark.ids) for mark in clouds)
-    keys = [key for legend in figure.legends[:1] if isinstance(legend, Legend) for key in legend.keys if key.group]
-    groups = {key.code: str(key.text) for key in keys if key.colour.startswith("#")}
+    keys = [key for legend in figure.legends if isinstance(legend, Legend) for key in legend.keys if key.group]
+    row_groups = {key.code: str(key.text) for key in keys if key.colour.startswith("#")}
     if total > MOST_POINTS:
         page.append(
             [
@@ -114,6 +116,8 @@ def _map(page: Worksheet, figure: Figure) -> ScatterChart:
 
     for mark in clouds:
         assert mark.naming is not None
+        are_columns = mark.subject is Subject.VARIABLE  # as on the joint map of a CA
+        groups = {} if are_columns else row_groups
         shown = np.arange(min(len(mark.ids), -(-len(mark.ids) * MOST_POINTS // max(total, 1))))  # they are shuffled
         codes = mark.colours[shown] if groups else np.zeros(len(shown), dtype=int)
         for code in np.unique(codes).tolist():
@@ -123,9 +127,12 @@ def _map(page: Worksheet, figure: Figure) -> ScatterChart:
                 page.append([page.cell(mark.naming.texts[at]), *numbers])
                 named.append((float(np.hypot(mark.x[at], mark.y[at])), page.rows, mark.naming.texts[at]))
             colour, title = mark.palette[code][1:] if groups else _BLUE, groups.get(code, tr("Individuals"))
+            symbol = _SYMBOLS[code % len(_SYMBOLS)]
+            if are_columns:
+                colour, title, symbol = _BLACK if row_groups else _ORANGE, tr("Columns"), "triangle"
             look = GraphicalProperties(solidFill="FFFFFF" if mark.hollow else colour)
             look.line.solidFill = colour
-            marker = Marker(_SYMBOLS[code % len(_SYMBOLS)], 6 if total <= 500 else 3, look)  # type: ignore[arg-type]
+            marker = Marker(symbol, 6 if total <= 500 else 3, look)  # type: ignore[arg-type]
             series(first, page.rows, tr("{group}, supplementary", group=title) if mark.hollow else title, marker)
 
     # The file format names a point only after its series, so each name is an unseen series of one point.
