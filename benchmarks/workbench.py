@@ -43,9 +43,16 @@ def run() -> None:
         report(f"PCA with its tables, {rows:,} × 50", mine, "prince", theirs)
         gappy = table.mask(np.random.default_rng(1).random(table.shape) < 0.05)
         call = "PCA(imputePCA(table, ncp = 5)$completeObs, graph = FALSE)$eig[1]"
-        compare("Impute 5 % on 5 axes, then PCA", gappy, {"impute_axes": 5}, "missMDA + FactoMineR", call)
+        compare(
+            "Impute 5 % on 5 axes, then PCA",
+            gappy,
+            {"missing": "impute", "impute_axes": 5},
+            "missMDA + FactoMineR",
+            call,
+        )
         report(
-            f"The same, choosing the axes, {rows:,} × 50", best_times(lambda gappy=gappy: acpgui.analyse(gappy))[0][0]
+            f"The same gaps, estimated as by default, {rows:,} × 50",
+            best_times(lambda gappy=gappy: acpgui.analyse(gappy))[0][0],
         )
     call = "{pca <- PCA(table, graph = FALSE); HCPC(pca, nb.clust = 4, graph = FALSE); pca$eig[1]}"
     compare("PCA and 4 clusters", factor_table(3_000, 20), {"clusters": 4}, "FactoMineR (HCPC)", call)

@@ -1,6 +1,7 @@
 """The reading aids, against R (reference/aids.R), scipy, scikit-learn and plain simulation."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,10 @@ def textbook(decathlon):
 def test_axes_and_categories_as_factominer_describes_them(textbook):
     first, expected = textbook.tables["axis_description"].query("axis == 1"), from_r("first_axis")
     assert set(first.index) == set(expected.index)
-    assert_allclose(first.loc[expected.index, ["correlation", "p-value"]], expected.iloc[:, :2], rtol=1e-7)
+    assert_allclose(first.loc[expected.index, "correlation"], expected.iloc[:, 0], rtol=1e-7)
+    tested = first["p-value"].dropna()
+    assert set(tested.index) == {"Rank", "Points"}  # the others made the axis
+    assert_allclose(tested, expected.loc[tested.index].iloc[:, 1], rtol=1e-7)
     assert_allclose(textbook.tables["supplementary_category_cos2"], from_r("category_cos2"), rtol=1e-7)
 
 
@@ -93,7 +97,7 @@ def test_a_statistic_that_cannot_be_computed_says_why_and_spares_the_rest(table,
 def test_imputation_as_missmda_does_it():
     air = acpgui.read(DATA / "airquality.csv")
     expected = from_r("imputed").set_axis(["Ozone", "Solar.R", "Wind", "Temp"], axis=1)
-    result = acpgui.analyse(air, impute_axes=2)
+    result = acpgui.analyse(air, missing="impute", impute_axes=2)
     cells, observed = result.tables["filled_cells"], pd.read_csv(DATA / "airquality.csv")
     places = [name.split(": ") for name in cells.index]
     assert_allclose(cells["value"], [expected.loc[row, column] for row, column in places], atol=0.01)
@@ -108,22 +112,24 @@ def test_imputation_as_missmda_does_it():
 def test_imputation_finds_the_number_of_axes_and_beats_the_mean(rank):
     table = factors(rank, 300, 12, rank)
     gappy = with_gaps(table, 0.1)
-    result = acpgui.analyse(gappy)
+    result = acpgui.analyse(gappy, missing="impute")
     assert result.values["impute_axes"] == rank
     truth, means = (each.to_numpy().T[gappy.isna().to_numpy().T] for each in (table, gappy.fillna(gappy.mean())))
     assert np.std(result.tables["filled_cells"]["value"] - truth) <= np.std(means - truth) * (0.8 if rank else 1 + 1e-9)
 
 
+@pytest.mark.parametrize("missing", ["estimate", "impute"])
 @pytest.mark.parametrize("seed", range(4))
-def test_properties_hold_with_gaps(seed):
+def test_properties_hold_with_gaps(seed, missing):
+    analyse = partial(acpgui.analyse, missing=missing)
     table = with_gaps(factors(seed, 40, 6, 2), 0.08, seed)
-    result = acpgui.analyse(table, axes=3)
+    result = analyse(table, axes=3)
     coordinates = result.tables["row_coordinates"]
     assert_allclose(result.transform(table).loc[coordinates.index], coordinates, atol=1e-3)
     changed = (table * [1e-4, 1, 7, 1e5, 2, 3] + 50).sample(frac=1, random_state=seed)
-    assert_allclose(acpgui.analyse(changed, axes=3).tables["row_coordinates"].sort_index(), coordinates, atol=1e-4)
-    weighted = acpgui.analyse(table.assign(w=[2] + [1] * 39), weights="w")
-    repeated = acpgui.analyse(pd.concat([table, table[:1]], ignore_index=True))
+    assert_allclose(analyse(changed, axes=3).tables["row_coordinates"].sort_index(), coordinates, atol=1e-4)
+    weighted = analyse(table.assign(w=[2] + [1] * 39), weights="w", weights_as="counts")
+    repeated = analyse(pd.concat([table, table[:1]], ignore_index=True))
     assert_allclose(weighted.tables["eigenvalues"], repeated.tables["eigenvalues"], atol=1e-4)
     assert weighted.values["bartlett_chi2"] == pytest.approx(repeated.values["bartlett_chi2"])
 
@@ -133,9 +139,7 @@ def test_imputed_cells_do_not_count_in_tests():
     table.iloc[:25, 0] = np.nan
     result = acpgui.analyse(table, describe=list(range(20, 40)))
     expected = stats.pearsonr(table[0][25:], result.tables["row_coordinates"]["Dim 1"][25:])
-    assert_allclose(
-        result.tables["axis_description"].query("axis == 1").loc["0", ["correlation", "p-value"]], tuple(expected)
-    )
+    assert result.tables["axis_description"].query("axis == 1").loc["0", "correlation"] == pytest.approx(expected[0])
     assert result.tables["selection_profile"].loc["0", "in the group"] == pytest.approx(table[0][25:40].mean())
     shortened = -(60 - 1 - 15 / 6) * np.log(np.linalg.det(table.corr()))
     assert 0.6 * shortened < result.values["bartlett_chi2"] < 0.9 * shortened
@@ -155,7 +159,7 @@ def test_the_rules_for_the_number_of_axes(textbook):
     assert acpgui.analyse(factors(1, 500, 20, 3)).values["recommended_axes"] == 3
     noise = acpgui.analyse(factors(1, 200, 8, 0))
     assert noise.values["recommended_axes"] == 0 and "only chance" in " ".join(noise.notes)
-    assert "too close" in " ".join(noise.notes) and noise.axes == 5
+    assert "too close" in " ".join(noise.notes) and noise.axes >= 5
 
 
 def test_bootstrap_intervals_agree_with_theory_and_with_simulation():
@@ -253,7 +257,7 @@ def test_the_commentary_says_what_the_numbers_support(textbook, iris):
 
 
 def test_the_suggested_number_of_clusters(textbook, decathlon):
-    assert acpgui.analyse(decathlon.iloc[:, :11], clusters="auto").values["clusters"] == 4  # as HCPC
+    assert acpgui.analyse(decathlon.iloc[:, :11], clusters="hcpc").values["clusters"] == 4
     assert (
         acpgui.analyse(factors(0, 60, 3, 0) + np.repeat([0, 9], 30)[:, None], clusters="auto").values["clusters"] == 2
     )

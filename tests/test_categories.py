@@ -135,6 +135,6 @@ def test_famd_of_one_kind_is_pca_or_mca(iris):
 @pytest.mark.parametrize("method", ["mca", "famd"])
 def test_weights_are_repeated_rows(method):
     frame = table("wine").iloc[:, :5].assign(count=np.arange(21) % 3 + 1)
-    weighted = acpgui.analyse(frame, method, weights="count").tables["category_v_test"]
+    weighted = acpgui.analyse(frame, method, weights="count", weights_as="counts").tables["category_v_test"]
     repeated = frame.loc[frame.index.repeat(frame.pop("count"))].reset_index(drop=True)
     assert_allclose(weighted, acpgui.analyse(repeated, method).tables["category_v_test"], atol=1e-8)

@@ -103,7 +103,7 @@ def register(monkeypatch):
 
     def with_aids(*own, shared=(scree, individuals)):
         def fit(table, settings, _watch):
-            linear = decompose(table.columns, settings["axes"], standardise=True)
+            linear = decompose(table.columns, settings["axes"] or 5, standardise=True)
             axes = Axes(
                 coordinates=linear.project(table.columns)[0],
                 project=linear.project,

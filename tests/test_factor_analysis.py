@@ -76,7 +76,11 @@ def test_correlations(bfi):
     assert_allclose(matrix(bfi.iloc[:, :10], "polychoric"), FROZEN["polychoric"], atol=2e-4)
     assert_allclose(matrix(bfi, "spearman"), FROZEN["spearman"], atol=1e-12)
     gappy = bfi.iloc[:, :10].mask((np.arange(600)[:, None] - np.arange(10)) % 17 == 0)
-    assert_same_axes(acpgui.analyse(gappy, "efa", axes=2, rotation="none").tables["loadings"], FROZEN["pairwise"], 1e-3)
+    assert_same_axes(
+        acpgui.analyse(gappy, "efa", axes=2, rotation="none", missing="impute").tables["loadings"],
+        FROZEN["pairwise"],
+        1e-3,
+    )
 
 
 @pytest.mark.parametrize("truth", [-0.97, -0.4, 0.1, 0.8, 0.99])
@@ -97,8 +101,8 @@ def test_a_polychoric_correlation_is_the_likeliest(truth):
     assert found == pytest.approx(expected, abs=1e-4) or cost(found) <= cost(expected) + 1e-6
 
 
-def test_the_defaults_find_the_five_traits_with_their_reliabilities(bfi):
-    result = acpgui.analyse(bfi, "efa")
+def test_parallel_analysis_finds_the_five_traits_with_their_reliabilities(bfi):
+    result = acpgui.analyse(bfi, "efa", axes_by="parallel")
     table = result.tables["sorted_loadings"]
     assert result.axes == 5 == result.values["recommended_axes"]
     homes = table.iloc[:, :5].abs().idxmax(axis=1)

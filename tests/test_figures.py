@@ -130,7 +130,8 @@ def test_which_rows_are_labelled(textbook):
 def test_ellipses_against_scipy():
     points = np.random.default_rng(0).normal(size=(12, 2)) @ [[2, 1], [0, 1]]
     inverse = np.linalg.inv(np.cov(points.T))
-    for of_mean, radius2 in ((False, stats.chi2.ppf(0.95, 2)), (True, 2 * 11 / (12 * 10) * stats.f.ppf(0.95, 2, 10))):
+    hotelling = 2 * 11 / 10 * stats.f.ppf(0.95, 2, 10)
+    for of_mean, radius2 in ((False, hotelling * (1 + 1 / 12)), (True, hotelling / 12)):
         offsets = ellipse(points, np.ones(12), of_mean=of_mean) - points.mean(axis=0)
         assert_allclose(np.einsum("ij,jk,ik->i", offsets, inverse, offsets), radius2)
 

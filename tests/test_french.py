@@ -82,7 +82,9 @@ def test_the_command_line_follows_the_system_and_keeps_its_keys(cli, monkeypatch
 def test_plurals(iris):
     iris.loc[3, "Petal.Width"] = None
     with acpgui.language("fr"):
-        assert acpgui.analyse(iris).notes[0].startswith("1 cellule manquante a été imputée")
+        assert (
+            acpgui.analyse(iris).notes[0].startswith("1 cellule manquante, dans «\xa0Petal.Width\xa0», a été estimée")
+        )
 
 
 @pytest.mark.parametrize(

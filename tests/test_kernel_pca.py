@@ -75,7 +75,8 @@ def test_landmarks_come_close_to_the_exact_kernel(kernel, weighted):
 @pytest.mark.parametrize(("kernel", "gamma"), [("rbf", 0.5), ("rbf", 1), ("laplacian", None)])
 def test_the_estimated_error_is_near_the_true_one(kernel, gamma):
     exact, rough = (
-        acpgui.analyse(factor_table(3000), "kpca", kernel=kernel, gamma=gamma, landmarks=each) for each in (None, 100)
+        acpgui.analyse(factor_table(3000), "kpca", kernel=kernel, gamma=gamma, axes=5, landmarks=each)
+        for each in (None, 100)
     )
     true = (
         100 * (1 - rough.tables["eigenvalues"]["eigenvalue"][:5] / exact.tables["eigenvalues"]["eigenvalue"][:5]).max()

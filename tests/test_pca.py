@@ -141,7 +141,7 @@ def test_a_weight_of_two_is_a_repeated_row(seed, options):
     weighted, repeated = table.assign(w=[2] + [1] * (len(table) - 1)), pd.concat([table, table[:1]], ignore_index=True)
     for key in ("eigenvalues", "column_correlations", "supplementary_category_v_test", "supplementary_eta2"):
         assert_allclose(
-            table_of(weighted, key, weights="w", axes=3, **options),
+            table_of(weighted, key, weights="w", weights_as="counts", axes=3, **options),
             table_of(repeated, key, axes=3, **options),
             atol=1e-8,
         )

@@ -65,7 +65,9 @@ def test_cross_validation_repeats_the_selection_in_each_fold():
 def test_noise_looks_good_until_it_is_cross_validated():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 80))).add_prefix("v")
     result = acpgui.analyse(frame, "stepwise", target="v0")
-    assert result.values["r2"] > 0.3 and result.values["cross_validated_r2"] < 0 and "optimistic" in result.notes[0]
+    assert result.values["r2"] > 0.3 and result.values["cross_validated_r2"] < 0
+    assert "no better than the mean" in result.notes[0] and "it rises with" not in acpgui.commentary(result)
+    assert "explain" not in acpgui.commentary(result) and result.values["recommended_axes"] == 0
 
 
 @pytest.mark.parametrize("direction", ["forward", "backward"])
@@ -87,7 +89,7 @@ def test_it_cannot_cycle(seed):
 def test_weights_are_repeated_rows_and_rows_without_a_target_are_predicted():
     frame = tangled(2).assign(count=np.arange(60) % 3 + 1)
     frame.loc[5, "y"] = np.nan
-    weighted = acpgui.analyse(frame, "stepwise", target="y", weights="count")
+    weighted = acpgui.analyse(frame, "stepwise", target="y", weights="count", weights_as="counts")
     repeated = frame.dropna().loc[lambda rows: rows.index.repeat(rows["count"])].drop(columns="count")
     expected = refitting(repeated, "mixed")
     assert_allclose(weighted.tables["coefficients"][["estimate", "standard error", "p"]], expected, rtol=1e-6)

@@ -52,9 +52,13 @@ def standing_notices(dataset: Dataset, analysis: Analysis) -> list[Notice]:
         positions = [dataset.by_id[each] for each in change.columns if each in dataset.by_id]
         if isinstance(change, Retype):
             return any(dataset.columns[position].kind is not change.kind for position in positions)
-        # A warning is about columns that were kept, and a plain notice about those left out.
-        doubtful_role = Role.ACTIVE if notice.warning else Role.IGNORED
-        return any(analysis.roles[position] is doubtful_role for position in positions)
+        if notice.warning:  # it is about columns that were kept, and a plain notice about those left out
+            return any(analysis.roles[position] is Role.ACTIVE for position in positions)
+        return any(
+            analysis.roles[position] is Role.IGNORED
+            or analysis.roles[position] is dataset.suggested_roles[position] is Role.SUPPLEMENTARY
+            for position in positions
+        )
 
     return [*filter(stands, dataset.notices), *analysis.notices]
 

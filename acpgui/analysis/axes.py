@@ -17,6 +17,17 @@ class Spectrum:
     inertia: float  # what the percentages are of
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Chance:
+    """How the eigenvalues compare with those of unrelated variables."""
+
+    simulated: Floats  # for each eigenvalue, what 95 % of such tables stay under
+    limits: Floats  # what each must exceed to be advised
+    count: int  # of the axes that are advised
+    variables: int | None = None  # how many share the inertia, for the rules that need to know
+    unseen_shape: bool = False  # no axis is advised, yet the rows plainly lie on a curve
+
+
 def _dimension_name(axis: int) -> Message:
     return Message("Dim {number}", number=axis + 1)
 
@@ -41,6 +52,7 @@ class Axes:
     shares: Floats | None = None  # (k,) in percent, when they are not the spectrum's
     linear: Decomposition | None = None  # when the axes are its own
     rebuild: Callable[[Floats], Floats] | None = None  # from (m, k) coordinates to (m, p) rows in their own units
+    chance: Callable[[], Chance] | None = None  # it simulates when first called, so the map must not call it
     nature: Nature = Nature()
 
     @property

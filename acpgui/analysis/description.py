@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.analysis import Analysis
 from acpgui.analysis.method import Method
-from acpgui.analysis.result import Sample
 from acpgui.base.messages import Joined, Message, Text, listing, number
 from acpgui.base.options import Settings
 from acpgui.base.text import plain_number
@@ -18,11 +18,13 @@ _MOST_NAMES = 100
 def describe(
     dataset: Dataset,
     analysis: Analysis,
-    sample: Sample,
+    table: ActiveTable,
     method: Method,
     settings: Settings,
     conventions: Sequence[tuple[Message, Text]],
 ) -> list[tuple[Message, Text]]:
+    sample = table.sample
+
     def counted(items: Sequence[Text], count: int) -> Text:
         return Message("{count:,}: {items}", count=count, items=listing(items, count, _MOST_NAMES)) if count else ""
 
@@ -43,7 +45,9 @@ def describe(
     weights = [dataset.columns[position].name for position in analysis.columns(Role.WEIGHT)]
     equal = sample.weights.size and sample.weights.min() == sample.weights.max()
     idle = ["thorough"] if dataset.gappy else ["thorough", "missing", "impute_axes"]
+    idle += [] if sample.supplementary_variables or sample.supplementary_counts else ["supplementary_as"]
     idle += [] if settings.get("clusters") else ["clusters"]
+    settings = {**settings, "weighted": bool(weights)}
     lines: list[tuple[Message, Text]] = [
         (Message("Method"), method.variant(settings).title),
         (Message("Data"), dataset.source.name),
@@ -58,7 +62,10 @@ def describe(
         (Message("Supplementary rows"), rows(sample.supplementary_rows)),
         (Message("Rows left out"), rows(sample.rows_left_out(len(dataset)))),
         (Message("Active variables"), columns(sorted([*sample.active_columns, *sample.active_categories]))),
-        (Message("Supplementary variables"), columns(sample.supplementary_variables)),
+        (
+            Message("Supplementary variables"),
+            columns(sorted([*sample.supplementary_variables, *sample.supplementary_counts])),
+        ),
         (Message("Supplementary categories"), columns(sample.supplementary_categories)),
         (Message("Row weights"), Joined(", ", weights) if weights else Message("Equal") if equal else ""),
         (Message("Variable weights"), counted(heavy, len(heavy))),
@@ -67,6 +74,8 @@ def describe(
             for option in method.options
             if option.applies(settings) and option.name not in idle and settings[option.name] is not None
         ),
+        (Message("Size in tests"), Message("{count:,}", count=round(table.size)) if weights else ""),
+        (Message("Missing cells"), table.gaps_told or ""),
         *conventions,
     ]
     return [(title, text) for title, text in lines if text]

@@ -35,6 +35,8 @@ def gather(method: Method, basis: Basis, fit: Fit) -> Result:
     if "axes" not in chosen and basis.kept < (analysis.settings.get("axes") or 0):
         message = Plural("This table has only {count} axis.", "This table has only {count} axes.", basis.kept)
         notices.append(Notice(message))
+    if basis.settings.get("axes", 0) is None:
+        chosen["axes"] = basis.kept
     settings = {**basis.settings, "axes": basis.kept, **chosen}
 
     def project(rows: Rows) -> Floats:
@@ -49,9 +51,7 @@ def gather(method: Method, basis: Basis, fit: Fit) -> Result:
         analysis=analysis,
         sample=table.sample,
         title=method.variant(settings).title,
-        description=describe(
-            dataset, analysis, table.sample, method=method, settings=settings, conventions=fit.conventions
-        ),
+        description=describe(dataset, analysis, table, method=method, settings=settings, conventions=fit.conventions),
         axis_names=basis.axis_names,
         shares=axes.percents,
         levels=basis.levels,

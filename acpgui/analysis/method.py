@@ -71,6 +71,7 @@ class Method:
     family: Family = Family.MEASUREMENTS
     prepare: Callable[[Dataset, Analysis, Settings, Tick], ActiveTable] = complete_table
     takes: frozenset[Kind] = NUMBERS
+    fits_draws: bool = False  # it cannot allow for the gaps itself, so it fits a table whose gaps hold random draws
     copies: float = 0  # of the active table, that its fit holds at once
 
     def variant(self, settings: Settings) -> Variant:

@@ -4,22 +4,27 @@ from acpgui.base.messages import Message
 from acpgui.base.options import Option
 
 MOST_CLUSTERS = 50
+USUAL_AXES = 5
 AXES = Option(
     "axes",
     Message("Axes kept"),
-    Message("How many axes the tables and maps offer."),
+    Message("How many axes the tables and maps offer. By default 5, or more if more may be worth reading."),
     type=int,
-    default=5,
+    default=None,
     bounds=(1, 1000),
 )
 MISSING = Option(
     "missing",
     Message("Missing values"),
-    Message("What is done with the empty cells of the active variables. Imputing predicts them by iterative PCA."),
+    Message(
+        "What is done with the empty cells of the active variables. Estimating allows for what they leave unknown; "
+        "imputing, as missMDA does, makes the correlations look stronger."
+    ),
     type=str,
-    default="impute",
+    default="estimate",
     choices={
-        "impute": Message("Impute"),
+        "estimate": Message("Estimate"),
+        "impute": Message("Impute (missMDA)"),
         "mean": Message("Use the mean"),
         "zero": Message("Use zero"),
         "drop": Message("Drop the row"),
@@ -28,12 +33,16 @@ MISSING = Option(
 CLUSTERS = Option(
     "clusters",
     Message("Clusters"),
-    Message("How many groups of similar individuals to find on the kept axes, from 2 to 50, or auto."),
+    Message(
+        "How many groups of similar individuals to find on the kept axes, from 2 to 50. "
+        "auto takes the cleanest division, and hcpc follows FactoMineR's rule."
+    ),
     type=int,
     default=0,
     choices={
         0: Message("None"),
         "auto": Message("Automatic"),
+        "hcpc": Message("As FactoMineR"),
         **{count: str(count) for count in range(2, MOST_CLUSTERS + 1)},
     },
 )
@@ -44,7 +53,7 @@ IMPUTE_AXES = Option(
     type=int,
     default=None,
     bounds=(0, 100),
-    applies=lambda settings: settings.get("missing", "impute") == "impute",
+    applies=lambda settings: settings.get("missing") == "impute",
     advanced=True,
 )
 SEED = Option(
@@ -64,4 +73,22 @@ THOROUGH = Option(
     default=False,
     advanced=True,
 )
-COMMON_OPTIONS = (AXES, MISSING, CLUSTERS, IMPUTE_AXES, SEED, THOROUGH)
+WEIGHTS_AS = Option(
+    "weights_as",
+    Message("Weights are"),
+    Message("Sampling weights adjust a sample, and add no evidence. Counts say how many individuals a row stands for."),
+    type=str,
+    default="sampling",
+    choices={"sampling": Message("Sampling weights"), "counts": Message("Counts of individuals")},
+    applies=lambda settings: bool(settings.get("weighted")),
+)
+OUTLIERS = Option(
+    "outliers",
+    Message("Outliers"),
+    Message("Robust limits leave out the farthest rows, which could hide one another, and allow for strong skew."),
+    type=str,
+    default="robust",
+    choices={"robust": Message("Robust"), "classical": Message("Classical")},
+    advanced=True,
+)
+COMMON_OPTIONS = (AXES, MISSING, WEIGHTS_AS, CLUSTERS, IMPUTE_AXES, SEED, THOROUGH)

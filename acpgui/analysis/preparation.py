@@ -12,16 +12,20 @@ from acpgui.analysis.advice import advice, better_method
 from acpgui.analysis.analysis import Analysis
 from acpgui.analysis.levels import Levels
 from acpgui.analysis.sample import Sample
+from acpgui.analysis.weights import individuals_of, shares_of, weights_notice
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Joined, Message, Plural, names
+from acpgui.base.options import Settings
 from acpgui.data.dataset import Dataset
 from acpgui.data.matrices import matrix_columns
 from acpgui.data.notices import Notice
 from acpgui.data.transforms import Transformer, transformer
 from acpgui.data.vocabulary import Kind, Role, RowRole, Transform
 from acpgui.stats.arrays import Columns, Floats, Integers, Mask
+from acpgui.stats.constants import is_constant, plainly_differ
 
-_ROUNDING = 8 * np.finfo(float).eps
+_HEAVIEST = 1e12  # a weight, over the sum of the others
+_MOST_INDIVIDUALS = 1e15
 _SHORT_COLUMN = 4096
 _NO_ROWS: Integers = np.arange(0)
 
@@ -66,7 +70,7 @@ class Preparation:
             self.rows = self.rows[~dropped]
             self.notices.append(Notice(why, warning=True))
 
-    def check_weights(self, position: int) -> None:
+    def check_weights(self, position: int, weights_as: str) -> None:
         weights = self.numbers(position)
         if not (weights >= 0).all():
             raise InputError(
@@ -80,6 +84,22 @@ class Preparation:
         self.supplementary_rows = np.union1d(self.supplementary_rows, weightless)
         why = Message("Rows of weight zero are treated as supplementary: {rows}.", rows=self.row_list(weightless))
         self.drop_rows(weights == 0, why)
+        if len(self.rows) > 1:
+            self._require_usable_weights(position, weights_as)
+
+    def _require_usable_weights(self, position: int, weights_as: str) -> None:
+        weights = self.numbers(position)
+        heaviest = int(weights.argmax())
+        crushes = np.delete(shares_of(weights), heaviest).sum() < 1 / _HEAVIEST
+        if crushes or (weights_as == "counts" and weights[heaviest] > _MOST_INDIVIDUALS):
+            raise InputError(
+                Message(
+                    "The weight in {column} is too large for {rows}: {value:.3g}. Correct it, or exclude the row.",
+                    column=self.column_list([position]),
+                    rows=self.row_list(self.rows[[heaviest]]),
+                    value=float(weights[heaviest]),
+                )
+            )
 
     def set_aside_gaps(self, drop: bool) -> None:
         empty = [position for position in self.gappy() if self.gaps(position).sum() > len(self.rows) / 2]
@@ -211,8 +231,7 @@ def _numeric_columns(work: Preparation, positions: list[int], weights: Floats, w
     lines: Any = _lines(work, positions)
     stacked = isinstance(lines, np.ndarray)
     first, last = (lines[:, [0, -1]] if stacked else np.reshape([line[[0, -1]] for line in lines], (-1, 2))).T
-    with np.errstate(over="ignore"):
-        plain = np.abs(first - last) > 2 * _ROUNDING * np.abs(first)
+    plain = plainly_differ(first, last)
     if unusual := [*work.dataset.gappy, *work.dataset.recoded]:
         plain &= ~np.isin(positions, unusual)
     found, varying = _Numbers(lines), np.ones(len(positions), dtype=bool)
@@ -239,18 +258,19 @@ def _numeric_columns(work: Preparation, positions: list[int], weights: Floats, w
     return found
 
 
-def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2) -> ActiveTable:
+def prepare(dataset: Dataset, analysis: Analysis, settings: Settings, fewest: int = 2) -> ActiveTable:
+    missing, weights_as = settings["missing"], settings["weights_as"]
     work, with_zero = Preparation(dataset, analysis, fewest), missing == "zero"
     work.require_enough()
     weight_columns = analysis.columns(Role.WEIGHT)
     for position in weight_columns:
-        work.check_weights(position)
+        work.check_weights(position, weights_as)
     if not with_zero:
         work.set_aside_gaps(drop=missing == "drop")
     work.require_enough()
 
-    counts = work.numbers(weight_columns[0]) if weight_columns else None
-    weights = np.full(len(work.rows), 1 / len(work.rows)) if counts is None else counts / counts.sum()
+    given = work.numbers(weight_columns[0]) if weight_columns else None
+    weights = np.full(len(work.rows), 1 / len(work.rows)) if given is None else shares_of(given)
     categories = work.take_categories(weights)
     numbers = [at for at in work.active if at not in categories] if categories else work.active
     found = _numeric_columns(work, numbers, weights, with_zero)
@@ -272,20 +292,15 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
     if not analysis.column_weights.keys().isdisjoint(sample.active_columns):
         column_weights = np.array([analysis.column_weights.get(position, 1.0) for position in sample.active_columns])
     plain_names = [column.name for column in numeric]
-    if counts is not None:
-        if counts.sum() < len(counts):  # shares, not numbers of individuals
-            counts = weights * len(weights)
-        note = Message(
-            "In tests and limits, the weighted rows count as {size:,.0f} individuals.", size=float(counts.sum())
-        )
-        work.notices.append(Notice(note))
+    if given is not None:
+        work.notices.append(weights_notice(given, weights_as, analysis.method))
     return ActiveTable(
         sample=sample,
         ids=[column.id for column in numeric],
         names=plain_names,
         titles=[column.title for column in numeric] if dataset.recoded else plain_names,
         columns=found.columns,
-        counts=counts,
+        counts=None if given is None else individuals_of(given, weights_as),
         transformers=found.transformers,
         fill_with_zero=with_zero,
         notices=[*advice(dataset, analysis.roles, Kind.NUMERIC in analysis.takes), *work.notices],
@@ -293,12 +308,6 @@ def prepare(dataset: Dataset, analysis: Analysis, missing: str, fewest: int = 2)
         gaps=found.gaps,
         categories=list(categories.values()),
     )
-
-
-def is_constant(numbers: Floats) -> bool:
-    """Whether the observed values differ by no more than rounding."""
-    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
-    return not float(high) - float(low) > _ROUNDING * max(abs(low), abs(high))
 
 
 def supplementary_numbers(dataset: Dataset, position: int, rows: Integers) -> Floats:

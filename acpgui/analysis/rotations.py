@@ -1,6 +1,6 @@
 """What rotated components and common factors share: their options, and the fit made from their loadings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.aids.adequacy import adequacy
 from acpgui.analysis.aids.aid import AidMaker
+from acpgui.analysis.aids.artefacts import artefacts
 from acpgui.analysis.aids.axis_descriptions import axis_descriptions
 from acpgui.analysis.aids.clusters import clusters
 from acpgui.analysis.aids.data_summary import data_summary
@@ -16,7 +17,7 @@ from acpgui.analysis.aids.individuals import factor_scores
 from acpgui.analysis.aids.loadings import factor_loadings
 from acpgui.analysis.aids.scoring import score_coefficients
 from acpgui.analysis.aids.supplementary import SUPPLEMENTARY_AIDS
-from acpgui.analysis.axes import Axes, Nature, Placed, Spectrum
+from acpgui.analysis.axes import Axes, Chance, Nature, Placed, Spectrum
 from acpgui.analysis.method import Convention, Fit
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message
@@ -39,6 +40,7 @@ ROTATION = Option(
         "varimax": "Varimax",
         "quartimax": "Quartimax",
         "promax": "Promax",
+        "promax-spss": "Promax (SPSS)",
         "oblimin": "Oblimin",
     },
 )
@@ -68,6 +70,7 @@ def loadings_fit(
     spectrum: Spectrum,
     *,
     coefficients: Floats,
+    chance: Callable[[], Chance] | None,
     conventions: Sequence[Convention] = (),
     opens_on_loadings: bool = False,
 ) -> Fit:
@@ -86,6 +89,7 @@ def loadings_fit(
         project=project,
         spectrum=spectrum,
         shares=100 * factors.variances / width,
+        chance=chance,
         nature=Nature(factors=True),
     )
     loadings = partial(factor_loadings, factors=factors, opening=opens_on_loadings)
@@ -94,6 +98,7 @@ def loadings_fit(
         scoring = partial(score_coefficients, coefficients=coefficients)
         aids = [
             scree,
+            artefacts,
             factor_scores,
             loadings,
             *SUPPLEMENTARY_AIDS,

@@ -21,7 +21,7 @@ from acpgui.data.dataset import Dataset
 from acpgui.data.vocabulary import Role, RowRole
 from acpgui.stats.decomposition import ScaleError
 
-_IMPUTATION_COPIES = 3  # of the active table
+_IMPUTATION_COPIES = 5  # of the active table
 
 
 def run_method(
@@ -34,7 +34,7 @@ def run_method(
 ) -> Result:
     """`show` takes the results that a long training has found so far."""
     settings = settle(method.options, analysis.settings)
-    imputing = settings.get("missing") == "impute" and bool(dataset.gappy)
+    imputing = settings.get("missing") in ("estimate", "impute") and bool(dataset.gappy)
     require_memory(_numbers_needed(method, analysis, settings, imputing=imputing))
     preparing = 0.5 if imputing else 0  # its share of the progress bar
     table = None
@@ -50,10 +50,29 @@ def run_method(
     try:
         table = method.prepare(dataset, analysis, settings, stage(watch.tick, 0, preparing))
         fitting = replace(watch, tick=stage(watch.tick, preparing, 1), show=None if show is None else show_fit)
-        fit = method.fit(table, settings, fitting)
+        if method.fits_draws and table.completion is not None:
+            fit = _placed_by_predictions(method.fit(table.drawn(settings["seed"]), settings, fitting), table)
+        else:
+            fit = method.fit(table, settings, fitting)
     except ScaleError as error:
-        raise _out_of_scale(table or prepare(dataset, analysis, "mean"), error.column) from error
+        raise _out_of_scale(
+            table or prepare(dataset, analysis, {**settings, "missing": "mean"}), error.column
+        ) from error
     return replace(result_of(fit, fit.completed or table, settings), learned=watch.learned)
+
+
+def _placed_by_predictions(fit: Fit, table: ActiveTable) -> Fit:
+    """The draws gave the axes their true shape, but a row belongs where its best predictions put it."""
+    rows = np.unique(np.concatenate(list(table.gaps.values())))
+    coordinates, distances = fit.axes.project([column[rows] for column in table.columns])
+    axes = replace(fit.axes, coordinates=fit.axes.coordinates.copy())
+    axes.coordinates[rows] = coordinates
+    if axes.distances is not None and distances is not None:
+        all_distances = axes.distances.copy()
+        all_distances[rows] = distances
+        axes = replace(axes, distances=all_distances)
+    how = Message("The method was fitted with a seeded random draw in each gap; rows are placed by the predictions.")
+    return replace(fit, axes=axes, conventions=[(Message("Missing cells"), how), *fit.conventions])
 
 
 def _out_of_scale(table: ActiveTable, rank: int) -> InputError:

@@ -30,6 +30,7 @@ class Sample:
     weights: Floats  # of the active rows, summing to 1
     filled: Mapping[int, Filled] = field(default_factory=dict)  # by column
     active_categories: Sequence[int] = ()
+    supplementary_counts: Sequence[int] = ()  # in a CA, the columns that are placed and not correlated
 
     @property
     def variable_count(self) -> int:

@@ -32,6 +32,8 @@ class Scaling:
         )
         for rank, rows in () if table.sample.filled else table.gaps.items():
             variances[rank] /= 1 - weights[rows].sum()
+        if table.completion is not None:
+            variances = variances + table.completion.hidden_variances[: len(variances)]
         deviations = checked_deviations(variances)
         return cls(means, deviations, deviations / np.sqrt(1 if table.column_weights is None else table.column_weights))
 

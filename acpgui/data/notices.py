@@ -38,6 +38,23 @@ class Reanalyse:
     method: str
     settings: Settings = field(default_factory=dict)
     active: tuple[ColumnId, ...] | None = None  # the only columns that stay active
+    weights: ColumnId | None = None
+
+
+@dataclass(frozen=True)
+class AddStep:
+    kind: str
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class MakeSupplementary:
+    rows: tuple[int, ...]  # their ids
+
+
+@dataclass(frozen=True)
+class ShowPlane:
+    axes: tuple[int, int]  # counted from 1
 
 
 @dataclass(frozen=True)
@@ -53,7 +70,7 @@ class Forget:
     """Gives up what was done to rows, columns and levels that the table no longer has."""
 
 
-Mending = Retype | Reassign | ZeroBlanks | DeclareCodes | Reanalyse | Forget
+Mending = Retype | Reassign | ZeroBlanks | DeclareCodes | Reanalyse | AddStep | MakeSupplementary | ShowPlane | Forget
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,8 @@ def new_step(dataset: Dataset, key: str, settings: Settings) -> Step:
     """A step for that table, with checked settings."""
     kind = find_step_kind(key)
     checked = settle(kind.options, settings)
+    if kind.usual_columns is not None and checked["columns"] is None:
+        checked["columns"] = kind.usual_columns(dataset)
     for option in kind.options:
         value = checked[option.name]
         if option.default is None and (value is None or (option.several and not len(value))):

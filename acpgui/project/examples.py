@@ -47,8 +47,9 @@ EXAMPLES = {
         Example(
             "personality",
             Message("Personality"),
-            Message("600 people rate 25 statements. The five traits come out by themselves."),
+            Message("600 people rate 25 statements. Five factors give the five traits."),
             "efa",
+            settings={"axes": 5},
         ),
         Example(
             "air",

@@ -3,11 +3,24 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+import numpy as np
+
 from acpgui.data.ids import ColumnId
-from acpgui.data.notices import DeclareCodes, Forget, Mending, Reanalyse, Reassign, Retype, ZeroBlanks
+from acpgui.data.notices import (
+    AddStep,
+    DeclareCodes,
+    Forget,
+    MakeSupplementary,
+    Mending,
+    Reanalyse,
+    Reassign,
+    Retype,
+    ShowPlane,
+    ZeroBlanks,
+)
 from acpgui.data.preparing import without_what_is_lost
-from acpgui.data.vocabulary import Role
-from acpgui.project.edits import set_method, set_role
+from acpgui.data.vocabulary import Role, RowRole
+from acpgui.project.edits import set_method, set_role, set_row_role
 from acpgui.project.project import Project
 from acpgui.project.resolving import without_lost_choices
 from acpgui.project.table_edits import add_step
@@ -21,6 +34,12 @@ def apply_remedy(project: Project, change: Mending) -> Project:
             return set_role(project, change.columns, change.role)
         case Reanalyse():
             return _reanalysed(project, change)
+        case AddStep():
+            return add_step(project, change.kind, change.settings)
+        case MakeSupplementary():
+            return set_row_role(project, np.array(change.rows), RowRole.SUPPLEMENTARY)
+        case ShowPlane():
+            return project.restyled(x_axis=change.axes[0], y_axis=change.axes[1])
         case ZeroBlanks():
             return _with_missing(project, dict.fromkeys(change.columns, ()), blanks_are_zero=True)
         case DeclareCodes():
@@ -36,6 +55,8 @@ def apply_remedy(project: Project, change: Mending) -> Project:
 
 def _reanalysed(project: Project, change: Reanalyse) -> Project:
     project = set_method(project, change.method, change.settings)
+    if change.weights is not None:
+        project = set_role(project, [change.weights], Role.WEIGHT)
     if change.active is None:
         return project
     others = set(project.dataset.ids_of(project.analysis.columns(Role.ACTIVE))).difference(change.active)

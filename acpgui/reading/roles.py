@@ -9,6 +9,7 @@ from acpgui.base.messages import Message, names
 from acpgui.data.column import Column
 from acpgui.data.ids import ColumnId
 from acpgui.data.notices import Notice, Reassign, Remedy
+from acpgui.data.spectra import spectrum_columns
 from acpgui.data.vocabulary import Kind, Role, natural_role
 from acpgui.reading.totals import is_named_total, total_columns
 from acpgui.stats.arrays import Floats
@@ -51,6 +52,10 @@ def suggest_roles(columns: Sequence[Column], unnamed: Sequence[bool]) -> tuple[t
     for position in totals:
         roles[position] = Role.IGNORED
 
+    references = _beside_a_spectrum(columns, roles)
+    for position in references:
+        roles[position] = Role.SUPPLEMENTARY
+
     def listed(positions: list[int]) -> Message:
         return names(columns[position].name for position in positions)
 
@@ -65,6 +70,9 @@ def suggest_roles(columns: Sequence[Column], unnamed: Sequence[bool]) -> tuple[t
         message = Message("Left out as a total or a mean of other columns: {columns}.", columns=listed(totals))
         remedy = Remedy(Message("Make supplementary"), Reassign(ids(totals), Role.SUPPLEMENTARY))
         notices.append(Notice(message, remedy))
+    if references:
+        message = Message("Supplementary, as measurements beside a spectrum: {columns}.", columns=listed(references))
+        notices.append(Notice(message, Remedy(Message("Make active"), Reassign(ids(references), Role.ACTIVE))))
     searched = range(len(columns)) if len(columns) < 500 else ()
     if doubtful := [at for at in searched if roles[at] is Role.ACTIVE and is_named_total(columns[at].name)]:
         message = Message(
@@ -75,6 +83,13 @@ def suggest_roles(columns: Sequence[Column], unnamed: Sequence[bool]) -> tuple[t
     if words := [at for at in worded if roles[at] is Role.IGNORED and columns[at].kind in (Kind.TEXT, Kind.DATE)]:
         notices.append(Notice(Message("Left out as text, dates or times: {columns}.", columns=listed(words))))
     return tuple(roles), notices
+
+
+def _beside_a_spectrum(columns: Sequence[Column], roles: Sequence[Role]) -> list[int]:
+    """Reference measurements are what the spectrum is meant to explain."""
+    active = [position for position, role in enumerate(roles) if role is Role.ACTIVE]
+    points = spectrum_columns([columns[position].name for position in active])
+    return np.delete(active, points).tolist() if points else []
 
 
 def _is_identifier(column: Column, first: bool, unnamed: bool) -> bool:

@@ -2,25 +2,42 @@
 
 import numpy as np
 
-from acpgui.stats.arrays import Floats
+from acpgui.stats.arrays import Floats, Mask
 from acpgui.stats.significance import chi2_p
 
 _SINGULAR = 1e-10
+FEWEST_PAIRED = 3  # rows: two always give a correlation of ±1
 
 
-def pairwise_correlations(table: Floats, weights: Floats) -> tuple[Floats, float]:
-    """Correlations of a (p, n) table over the rows where both are observed, and the typical share of such rows."""
-    observed = ~np.isnan(table)
-    weighted = observed * weights
-    centred = np.nan_to_num(table - (np.nan_to_num(table) @ weights / weighted.sum(axis=1))[:, None])
+def pair_counts(gaps: Mask) -> Floats:
+    """(p, p) how many rows have both values, from (p, n) gaps."""
+    observed = (~gaps).astype(np.float32)  # exact up to 16 million rows
+    return observed @ observed.T
+
+
+def pair_share(gaps: Mask, weights: Floats) -> float:
+    """The typical share of rows that have both values of a pair: the harmonic mean, among the pairs that have some."""
+    observed = ~gaps * np.sqrt(weights)
+    shares = (observed @ observed.T)[np.triu(pair_counts(gaps) >= FEWEST_PAIRED, 1)]
+    return float(1 / np.mean(1 / shares)) if shares.size else 0.0
+
+
+def pairwise_correlations(table: Floats, weights: Floats) -> Floats:
+    """Correlations of a (p, n) table over the rows where both are observed; NaN where those rows give none."""
+    gaps = np.isnan(table)
+    observed = (~gaps).astype(float)
+    centred = np.where(gaps, 0, table)
+    centred -= (centred @ weights / (observed @ weights))[:, None]
+    centred *= observed
+    weighted = centred * weights
     with np.errstate(divide="ignore", invalid="ignore"):
-        shares = weighted @ observed.T
-        means = (centred * weights) @ observed.T / shares
-        variances = (centred**2 * weights) @ observed.T / shares - means**2
-        correlations = ((centred * weights) @ centred.T / shares - means * means.T) / np.sqrt(variances * variances.T)
-    pairs = shares[np.triu_indices(len(table), 1)]
-    typical_share = float(1 / np.mean(1 / pairs[pairs > 0])) if pairs.any() else 0.0
-    return np.clip(np.nan_to_num(correlations, posinf=0, neginf=0), -1, 1), typical_share
+        shares = (observed * weights) @ observed.T
+        means = weighted @ observed.T / shares
+        variances = (weighted * centred) @ observed.T / shares - means**2
+        correlations = (weighted @ centred.T / shares - means * means.T) / np.sqrt(variances * variances.T)
+    correlations[(pair_counts(gaps) < FEWEST_PAIRED) | np.isinf(correlations)] = np.nan
+    np.fill_diagonal(correlations, 1)
+    return np.clip(correlations, -1, 1)
 
 
 def redundant_variables(correlations: Floats) -> list[int]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acpgui.base.progress import no_tick
+from acpgui.base.progress import Tick, no_tick
 from acpgui.stats.arrays import Columns, Floats, Integers, ratio
 from acpgui.stats.blocks import sum_over_blocks
 from acpgui.stats.decomposition import weighted_means
@@ -35,16 +35,23 @@ def correlations_with_axes(columns: Columns, coordinates: Floats, weights: Float
     return np.clip(correlations, -1, 1)
 
 
-def correlation_matrix(columns: Columns, weights: Floats) -> Floats:
-    """(p, p) weighted correlations of complete columns."""
+def covariance_matrix(columns: Columns, weights: Floats, tick: Tick = no_tick) -> Floats:
+    """(p, p) weighted covariances of complete columns."""
 
     def visit(rows: slice, block: Floats) -> Floats:
         block *= np.sqrt(weights[rows])
         return block @ block.T
 
-    product = sum_over_blocks(columns, weighted_means(columns, weights), visit, no_tick)
-    deviations = np.sqrt(np.diag(product))
-    correlations = np.clip(product / np.outer(deviations, deviations), -1, 1)
+    return sum_over_blocks(columns, weighted_means(columns, weights), visit, tick)
+
+
+def correlation_matrix(columns: Columns, weights: Floats) -> Floats:
+    return as_correlations(covariance_matrix(columns, weights))
+
+
+def as_correlations(covariances: Floats) -> Floats:
+    deviations = np.sqrt(np.diag(covariances))
+    correlations = np.clip(covariances / np.outer(deviations, deviations), -1, 1)
     np.fill_diagonal(correlations, 1)
     return correlations
 

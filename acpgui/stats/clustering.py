@@ -11,6 +11,7 @@ from acpgui.stats.association import group_means
 MOST_LEAVES = 3000
 _PRECLUSTERS = 200
 _RUN = 4096
+_MOST_SUGGESTED = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +29,18 @@ class Tree:
             roots[self.merges[step]] = roots[count + step]
         return roots[self.leaves]
 
-    def suggested(self) -> int:
+    @property
+    def most_clusters(self) -> int:
+        """That are worth suggesting."""
+        distinct = int(np.count_nonzero(self.gains > 1e-12 * self.inertia)) + 1
+        return max(2, min(_MOST_SUGGESTED, len(self.leaves) // 2, distinct))
+
+    def sharpest_drop(self) -> int:
         """The number, up to 10, whose last split divides the inertia within the clusters most.
 
         As in FactoMineR the search starts at 3, unless the first split alone halves that inertia.
         """
-        most = max(2, min(10, len(self.leaves) // 2, int(np.count_nonzero(self.gains > 1e-12 * self.inertia)) + 1))
+        most = self.most_clusters
         within = np.maximum(self.inertia - np.concatenate([[0], np.cumsum(self.gains[::-1][: most - 1])]), 0)
         ratios = within[1:] / np.maximum(within[:-1], 1e-300)
         skipped = int(len(ratios) > 1 and ratios[0] > 0.5)

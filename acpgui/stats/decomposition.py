@@ -14,9 +14,25 @@ from acpgui.stats.eigen import all_eigenpairs, all_eigenvalues, leading_eigenpai
 _WEAK = 1e-6
 # Below this share of the table's squared magnitude, an eigenvalue is the rounding of the cells themselves.
 _NULL = 1e-24
+_NEVER_NULL = (
+    1e-9  # of the first eigenvalue: such an axis counts in the percentages, however far the table is from zero
+)
 _ALL = slice(None)
 _LONG = 20_000  # rows
 _LARGE = 800  # from this side of a matrix, finding only the kept vectors pays
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """How many axes are kept."""
+
+    fewest: int
+    at_least: Callable[[Floats], int] | None = None  # may ask for more, given the eigenvalues
+
+    def among(self, eigenvalues: Floats) -> int:
+        if self.at_least is None or len(eigenvalues) <= self.fewest:
+            return self.fewest
+        return max(self.fewest, self.at_least(eigenvalues))
 
 
 class ScaleError(ArithmeticError):
@@ -75,7 +91,7 @@ class Decomposition:
 
 def decompose(
     columns: Columns,
-    axes: int,
+    axes: int | Wanted,
     *,
     standardise: bool,
     row_weights: Floats | None = None,
@@ -95,10 +111,13 @@ def decompose(
     else:
         means, product = weighted_means(columns, row_weights), None
     table = _Scaled(columns, means, standardise, row_weights, column_weights, tick)
-    rank = min(len(columns), len(columns[0]) - 1, *[axes] * only_kept)
+    wanted = axes if isinstance(axes, Wanted) else Wanted(axes)
+    rank = min(len(columns), len(columns[0]) - 1)
+    if only_kept:
+        rank = min(rank, wanted.fewest)
     if len(columns) > len(columns[0]):
-        return _of_wide(table, rank, axes, constants)
-    return _of_tall(table, product, rank, axes, constants)
+        return _of_wide(table, rank, wanted, constants)
+    return _of_tall(table, product, rank, wanted, constants)
 
 
 @np.errstate(over="ignore", invalid="ignore")  # refused by name once the variances are known
@@ -139,7 +158,7 @@ class _Scaled:
         return multipliers if self.column_weights is None else multipliers * np.sqrt(self.column_weights[some])
 
 
-def _of_tall(table: _Scaled, product: Floats | None, rank: int, axes: int, constants: bool) -> Decomposition:
+def _of_tall(table: _Scaled, product: Floats | None, rank: int, wanted: Wanted, constants: bool) -> Decomposition:
     def cross_product(coefficients: Floats | None = None) -> Floats:
         def visit(rows: slice, block: Floats) -> Floats:
             block = table.weighted(block, rows)
@@ -152,15 +171,15 @@ def _of_tall(table: _Scaled, product: Floats | None, rank: int, axes: int, const
     deviations = np.sqrt(np.diag(product)) if constants else checked_deviations(np.diag(product))
     multipliers = table.multipliers(deviations, _ALL)
     product *= np.outer(multipliers, multipliers)
-    values, vectors = _eigenpairs(product, lambda basis: cross_product(basis.T * multipliers), rank, axes, table.tick)
+    values, vectors = _eigenpairs(product, lambda basis: cross_product(basis.T * multipliers), rank, wanted, table.tick)
     offsets = (table.means * multipliers) ** 2
     # Without all the vectors, none of the eigenvalues is weak.
     real = _real(values, offsets @ vectors**2 if vectors.shape[1] == rank else offsets.mean())
-    vectors = vectors[:, real[: vectors.shape[1]]][:, :axes]
+    vectors = vectors[:, real[: vectors.shape[1]]][:, : wanted.among(values)]
     return Decomposition(table.means, deviations, multipliers, values[real], vectors * orientation(vectors))
 
 
-def _of_wide(table: _Scaled, rank: int, axes: int, constants: bool) -> Decomposition:
+def _of_wide(table: _Scaled, rank: int, wanted: Wanted, constants: bool) -> Decomposition:
     variances, multipliers = np.empty((2, len(table.columns)))
 
     def first_visit(some: slice, block: Floats) -> Floats:
@@ -183,16 +202,16 @@ def _of_wide(table: _Scaled, rank: int, axes: int, constants: bool) -> Decomposi
 
     product = sum_over_variables(table.columns, table.means, first_visit, table.tick) * table.unit
     deviations = np.sqrt(variances) if constants else checked_deviations(variances)
-    values, vectors = _eigenpairs(product, lambda basis: (images := times(basis)).T @ images, rank, axes, table.tick)
+    values, vectors = _eigenpairs(product, lambda basis: (images := times(basis)).T @ images, rank, wanted, table.tick)
     real = _real(values, float(np.mean((table.means * multipliers) ** 2)))
-    vectors = times(vectors[:, real[: vectors.shape[1]]][:, :axes])
+    vectors = times(vectors[:, real[: vectors.shape[1]]][:, : wanted.among(values)])
     vectors /= np.maximum(np.linalg.norm(vectors, axis=0), 1e-300)
     return Decomposition(table.means, deviations, multipliers, values[real], vectors * orientation(vectors))
 
 
 def _real(eigenvalues: Floats, offsets: Floats | float) -> Mask:
     """Which are more than the rounding of the cells, given the table's squared distance from zero along each."""
-    real = eigenvalues > _NULL * (eigenvalues[0] + offsets)
+    real = eigenvalues > np.minimum(_NULL * (eigenvalues[0] + offsets), _NEVER_NULL * eigenvalues[0])
     real[0] = True
     return real
 
@@ -222,16 +241,17 @@ def orientation(coefficients: Floats) -> Floats:
 
 
 def _eigenpairs(
-    product: Floats, product_within: Callable[[Floats], Floats], rank: int, axes: int, tick: Tick
+    product: Floats, product_within: Callable[[Floats], Floats], rank: int, wanted: Wanted, tick: Tick
 ) -> tuple[Floats, Floats]:
-    """The `rank` first eigenvalues, and at least `axes` vectors.
+    """The `rank` first eigenvalues, and at least the wanted vectors.
 
     The weak ones are taken again from the data, within their own subspace.
     """
-    if len(product) >= max(_LARGE, 30 * axes):
+    if len(product) >= max(_LARGE, 30 * wanted.fewest):
         values = all_eigenvalues(product, tick)[:rank]
-        is_strong = values[-1] > _WEAK * values[0]
-        found = leading_eigenpairs(product.__matmul__, len(product), axes, 0, tick) if is_strong else None
+        axes = wanted.among(values)
+        pays = values[-1] > _WEAK * values[0] and len(product) >= 30 * axes
+        found = leading_eigenpairs(product.__matmul__, len(product), axes, 0, tick) if pays else None
         # Lanczos's method can miss the twin of a repeated eigenvalue.
         if found is not None and np.allclose(found[0], values[:axes], rtol=1e-9, atol=0):
             return values, found[1]

@@ -86,25 +86,40 @@ def _principal_axes(correlations: Floats, factors: int, uniquenesses: Floats, ti
     return Extraction(loadings, 100 * np.abs(uniquenesses - before))  # its steps are far shorter than the way left
 
 
-def fit_indices(correlations: Floats, common: Floats, factors: int, size: float) -> dict[str, float]:
-    """From the part of the correlations that the factors give. The formulas are those of R's psych."""
+def fit_indices(
+    correlations: Floats, common: Floats, factors: int, size: float, inflation: float = 1
+) -> dict[str, float]:
+    """From the part of the correlations that the factors give. The formulas are those of R's psych.
+
+    `inflation` is how much larger than its degrees of freedom χ² is under a true model; NaN when χ² does not apply.
+    """
     width, freedom = len(correlations), degrees_of_freedom(len(correlations), factors)
     residuals = (correlations - common)[np.triu_indices(width, 1)]
-    indices = dict.fromkeys(("chi2", "df", "p_value", "rmsea", "tli", "bic"), np.nan)
+    indices = dict.fromkeys(("chi2", "df", "p_value", "rmsea", "rmsea_lower", "rmsea_upper", "tli", "bic"), np.nan)
     indices |= {"df": freedom, "rmsr": float(np.sqrt(np.mean(residuals**2)))}
     model = common + np.diag(np.maximum(1 - np.diag(common), LEAST_UNIQUENESS))
     scale, values = size - 1 - (2 * width + 5) / 6 - 2 * factors / 3, np.linalg.eigvalsh(correlations)
-    if not scale > 0 or values[0] < 1e-10 or freedom < 0:
+    if not scale > 0 or values[0] < 1e-10 or freedom < 0 or np.isnan(inflation):
         return indices
     null = -np.log(values).sum()
     misfit = max(0.0, np.trace(np.linalg.solve(model, correlations)) + np.linalg.slogdet(model)[1] + null - width)
+    misfit /= inflation
     indices["chi2"] = chi2 = scale * misfit
     if freedom:
         null /= width * (width - 1) / 2
         indices["p_value"], indices["bic"] = float(chi2_p(chi2, freedom)), chi2 - freedom * np.log(size)
         indices["rmsea"] = np.sqrt(max(chi2 / (freedom * size) - 1 / (size - 1), 0))
+        indices["rmsea_lower"], indices["rmsea_upper"] = _rmsea_interval(chi2, freedom, size)
         indices["tli"] = (null - misfit / freedom) / (null - 1 / scale)
     return {key: float(value) for key, value in indices.items()}
+
+
+def _rmsea_interval(chi2: float, freedom: int, size: float) -> tuple[float, float]:
+    """At 90 %, from the non-central χ² laws under which the statistic would be just plausible (Browne and Cudeck)."""
+    from scipy.special import chdtr, chndtrinc
+
+    lower, upper = (chndtrinc(chi2, freedom, level) if chdtr(freedom, chi2) > level else 0 for level in (0.95, 0.05))
+    return np.sqrt(lower / (freedom * (size - 1))), np.sqrt(upper / (freedom * (size - 1)))
 
 
 def score_weights(correlations: Floats, pattern: Floats, between: Floats, method: str) -> Floats:
@@ -121,8 +136,8 @@ def cronbach_alpha(covariances: Floats) -> float:
     return float(count / (count - 1) * (1 - np.trace(covariances) / total)) if count > 1 and total > 0 else np.nan
 
 
-def nearest_correlations(matrix: Floats) -> Floats:
+def nearest_correlations(matrix: Floats, floor: float = 1e-4) -> Floats:
     """A true correlation matrix near one that has negative eigenvalues."""
     values, vectors = np.linalg.eigh(matrix)
-    mended = vectors * np.maximum(values, 1e-4) @ vectors.T
+    mended = vectors * np.maximum(values, floor) @ vectors.T
     return mended / np.sqrt(np.outer(np.diag(mended), np.diag(mended)))

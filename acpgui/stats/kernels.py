@@ -10,6 +10,8 @@ from acpgui.stats.arrays import Floats
 from acpgui.stats.threads import sum_over_runs
 
 _WIDTH_SAMPLE = 1000
+_NEAR = 0.15  # a quantile of the distances
+_NARROWEST = 0.25  # of the median: narrower, a tight group takes the first axes for itself
 _STRIP_CELLS = 200_000
 _SHARES = 8
 
@@ -81,8 +83,11 @@ class Kernel:
         return values
 
 
-def default_gamma(name: str, rows: Floats) -> float:
-    """One over the median distance between rows (squared for rbf, city-block for laplacian); otherwise 1/p."""
+def default_gamma(name: str, rows: Floats, near: bool = False) -> float:
+    """One over the median distance between rows (squared for rbf, city-block for laplacian); otherwise 1/p.
+
+    With `near`, a shorter distance is taken. It is much shorter only in few dimensions, where shapes can be nested.
+    """
     if name not in ("rbf", "laplacian"):
         return 1 / rows.shape[1]
     from scipy.spatial.distance import pdist
@@ -93,4 +98,7 @@ def default_gamma(name: str, rows: Floats) -> float:
         rows = rows[order[((np.arange(_WIDTH_SAMPLE) + 0.5) * len(rows) / _WIDTH_SAMPLE).astype(int)]]
     distances = pdist(rows, "sqeuclidean") if name == "rbf" else pdist(rows, "cityblock")
     distances = distances[distances > 0]
-    return float(1 / np.median(distances)) if distances.size else 1 / rows.shape[1]
+    if not distances.size:
+        return 1 / rows.shape[1]
+    short, median = np.quantile(distances, [_NEAR, 0.5])
+    return float(1 / max(short, _NARROWEST * median) if near else 1 / median)

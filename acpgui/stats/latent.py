@@ -8,6 +8,7 @@ import numpy as np
 from acpgui.base.progress import Tick, no_tick
 from acpgui.stats.arrays import Columns, Floats
 from acpgui.stats.decomposition import decompose, orientation
+from acpgui.stats.normal import Expectation
 from acpgui.stats.threads import in_threads
 
 _MOST_PASSES = 2000
@@ -80,7 +81,21 @@ class LatentModel:
 
     def cell_variances(self, found: Posterior) -> Floats:
         """(n, p) the variance of each cell, had it been missing, about its prediction."""
-        return found.covariances.reshape(len(found.covariances), -1) @ _outer(self.loadings).T + self.noise
+        return (
+            found.covariances.reshape(len(found.covariances), self.loadings.shape[1] ** 2) @ _outer(self.loadings).T
+            + self.noise
+        )
+
+    def expect(self, rows: Floats, weights: Floats | None = None, hidden: Floats | None = None) -> Expectation:
+        """As `NormalModel.expect`."""
+        gaps, found = np.isnan(rows), self._posterior(rows)
+        if hidden is not None and weights is not None:
+            marks = gaps * np.sqrt(weights[:, None])
+            for root in np.linalg.cholesky(found.covariances).transpose(2, 0, 1):
+                spread = marks * (root @ self.loadings.T)
+                hidden += spread.T @ spread
+            hidden[np.diag_indices(len(hidden))] += self.noise * (weights @ gaps)
+        return Expectation(np.where(gaps, self.expected(found.means), rows), gaps * self.cell_variances(found))
 
     def simulate(self, count: int, seed: int) -> Floats:
         random, (width, axes) = np.random.default_rng(seed), self.loadings.shape
@@ -163,4 +178,4 @@ def maximise(
 
 
 def _outer(loadings: Floats) -> Floats:
-    return (loadings[:, :, None] * loadings[:, None, :]).reshape(len(loadings), -1)
+    return (loadings[:, :, None] * loadings[:, None, :]).reshape(len(loadings), loadings.shape[1] ** 2)

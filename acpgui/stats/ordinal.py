@@ -84,3 +84,11 @@ def _likeliest(tables: Floats, across: Floats, down: Floats, tick: Tick) -> Floa
         if not going.size:
             break
     return found
+
+
+def information_kept(shares: Floats) -> float:
+    """The squared correlation between a normal trait and the best scores for its levels, which hold these shares."""
+    from scipy.special import ndtri
+
+    densities = np.exp(-(ndtri(np.clip(shares.cumsum()[:-1], 1e-12, 1 - 1e-12)) ** 2) / 2) / np.sqrt(2 * np.pi)
+    return float((np.diff(densities, prepend=0, append=0) ** 2 / shares).sum())

@@ -9,7 +9,7 @@ UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
 def ellipse(points: Floats, weights: Floats, *, of_mean: bool, level: float = 0.95) -> Floats | None:
-    """The ellipse that holds `level` of a normal population, or Hotelling's confidence region for its mean.
+    """Hotelling's region for one more member of a normal population, or for its mean.
 
     None when the (n, 2) points are fewer than 3, or lie on a line.
     """
@@ -19,8 +19,8 @@ def ellipse(points: Floats, weights: Floats, *, of_mean: bool, level: float = 0.
     variances, directions = np.linalg.eigh(np.cov(points.T, aweights=weights))
     if variances[0] <= 1e-12 * variances[1]:
         return None
-    # With two dimensions, the χ² and F quantiles have closed forms.
-    radius2 = (count - 1) / count * ((1 - level) ** (-2 / (count - 2)) - 1) if of_mean else -2 * np.log(1 - level)
+    # With two dimensions, the F quantile has a closed form.
+    radius2 = (count - 1) / count * ((1 - level) ** (-2 / (count - 2)) - 1) * (1 if of_mean else count + 1)
     return np.asarray(weights @ points / weights.sum() + (UNIT_CIRCLE * np.sqrt(radius2 * variances)) @ directions.T)
 
 

@@ -8,7 +8,7 @@ from acpgui.base.progress import Tick, no_tick
 from acpgui.stats.arrays import Floats
 from acpgui.stats.decomposition import orientation
 
-OBLIQUE = ("promax", "oblimin")
+OBLIQUE = ("promax", "promax-spss", "oblimin")
 _STARTS = 12
 _MOST_STEPS = 5000
 _PROMAX_POWER = 4
@@ -37,26 +37,33 @@ class Factors:
 
 def rotate(loadings: Floats, method: str, normalise: bool = True, seed: int = 0, tick: Tick = no_tick) -> Factors:
     """The factors come by decreasing variance, each with loadings that sum to a positive number."""
-    count, turn, converged = loadings.shape[1], np.eye(loadings.shape[1]), True
+    count, converged = loadings.shape[1], True
+    turn: Floats = np.eye(count)
     if method != "none" and count > 1:
         lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
         rows = loadings / (np.where(lengths > 1e-10 * lengths.max(), lengths, np.inf) if normalise else lengths.max())
         starts = np.linalg.qr(np.random.default_rng(seed).standard_normal((_STARTS, count, count)))[0]
         starts[0] = turn
-        criterion = "varimax" if method == "promax" else method
+        criterion = "varimax" if method.startswith("promax") else method
         bases, values, _ = _descend(rows, starts, criterion, 1e-3, tick)
         best = int(np.argmax(values <= values.min() + 1e-5))
         bases, _, slopes = _descend(rows, bases[best : best + 1], criterion, 1e-8, tick)
         turn, converged = np.linalg.inv(bases[0]).T, bool(slopes[0] < 1e-5)
         if method == "promax":
-            simple = rows @ turn
-            turn = turn @ np.linalg.lstsq(simple, simple * np.abs(simple) ** (_PROMAX_POWER - 1))[0]
-            turn *= np.sqrt(np.diag(np.linalg.inv(turn.T @ turn)))
+            turn = _promax(rows @ turn, rows @ turn, turn)
+        elif method == "promax-spss":
+            turn = _promax(loadings @ turn, loadings @ turn / np.where(lengths > 0, lengths, 1), turn)
     found = Factors(loadings @ turn, np.linalg.inv(turn.T @ turn), turn)
     turn = (turn * orientation(found.pattern))[:, np.argsort(-found.variances, kind="stable")]
     return Factors(
         loadings @ turn, np.linalg.inv(turn.T @ turn) if method in OBLIQUE else np.eye(count), turn, converged
     )
+
+
+def _promax(fitted: Floats, model: Floats, turn: Floats) -> Floats:
+    """Regresses a power of the `model` loadings on the `fitted` ones. Both come from varimax's `turn`."""
+    turn = turn @ np.linalg.lstsq(fitted, model * np.abs(model) ** (_PROMAX_POWER - 1))[0]
+    return turn * np.sqrt(np.diag(np.linalg.inv(turn.T @ turn)))
 
 
 def _evaluate(rows: Floats, bases: Floats, criterion: str) -> tuple[Floats, Floats]:

@@ -88,6 +88,22 @@ def hotelling_limit(size: float, axes: int, level: float) -> float:
     )
 
 
+def new_row_hotelling_limit(size: float, axes: int, level: float) -> float:
+    """For a row that had no part in the axes, T² follows a scaled F law."""
+    from scipy.special import fdtri
+
+    if size <= axes + 1:
+        return np.nan
+    return float(axes * (size**2 - 1) / (size * (size - axes)) * fdtri(axes, size - axes, level))
+
+
+def allowing_for_estimation(level: float, size: float) -> float:
+    """The higher level at which to set a limit whose two moments come from only `size` values."""
+    from scipy.special import ndtr, stdtrit
+
+    return float(min(ndtr(stdtrit(max(size - 1, 1), level) * np.sqrt(1 + 1 / size)), 1 - 1e-15))
+
+
 def scaled_chi2_limit(mean: float, variance: float, level: float) -> float:
     """The quantile of the multiple of a χ² that has these two moments (Box)."""
     from scipy.special import chdtri

@@ -67,12 +67,20 @@ def starting_network(design: Design, lesson: Lesson, axes: Floats, seed: int) ->
     return network
 
 
-def train(start: Network, lesson: Lesson, validation: float, epochs: int | None, seed: int) -> Iterator[Check]:
+def split_rows(count: int, validation: float, seed: int) -> tuple[Integers, Integers]:
+    """The rows to train on, and those kept for validation."""
+    order = np.random.default_rng([seed, 1]).permutation(count)
+    held = min(int(np.ceil(validation * count)), count - 1)
+    return order[held:], order[:held]
+
+
+def train(
+    start: Network, lesson: Lesson, split: tuple[Integers, Integers], epochs: int | None, seed: int
+) -> Iterator[Check]:
     """Yields after each round. The best network has the lowest validation loss, and fits no worse than the start."""
-    random, count = np.random.default_rng([seed, 1]), len(lesson.weights)
-    order, held = random.permutation(count), min(int(np.ceil(validation * count)), count - 1)
-    taught = order[held:]
-    seen, unseen = lesson.part(taught[:_CHECKED_ROWS]), lesson.part(order[: min(held, 2 * _CHECKED_ROWS)])
+    random, (taught, kept_out) = np.random.default_rng([seed, 2]), split
+    held = len(kept_out)
+    seen, unseen = lesson.part(taught[:_CHECKED_ROWS]), lesson.part(kept_out[: 2 * _CHECKED_ROWS])
     size = min(len(taught), int(np.clip(len(taught) // 16, 64, 256)))
     most = _MOST_ROUNDS * _ROUND if epochs is None else -(-epochs * len(taught) // size)
     network, gradient = Network(start.design, start.vector.copy()), Network(start.design, np.zeros_like(start.vector))

@@ -101,5 +101,7 @@ RARE = [
     Case("pca", "varimax", {"rotation": "varimax", "axes": 3, "flip": [2]}),
     Case("pca", "one-axis", {"axes": 1}, {"colour": "cos2"}),
     Case("efa", "one-factor", {"axes": 1}),
+    Case("ca", "measured", {"supplementary": ["vh", "vi"], "supplementary_as": "measurements", "flip": [2]}),
+    Case("pca", "estimated", {"supplementary": ["mass"]}, data=gappy_table),
     Case("pca", "spectra", data=spectra),
 ]

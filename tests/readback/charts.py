@@ -66,7 +66,7 @@ def _expect_threshold(run, curve, axes, rule):
 def scree(run, figure):
     _, axes, curves = _eigenvalue_bars(run, figure)
     if "Chance" in figure.legends.keys:
-        _expect_threshold(run, take_keyed(curves, figure.legends.keys["Chance"]), axes, "Parallel analysis")
+        _expect_threshold(run, take_keyed(curves, figure.legends.keys["Chance"]), axes, "Advised")
     assert not curves
 
 
@@ -76,7 +76,7 @@ def how_many_axes(run, figure):
         return
     panel, axes, curves = _eigenvalue_bars(run, figure)
     thresholds, cuts = run.tables.get("axes_thresholds", ()), []
-    for rule, count in run.tables["axes_rules"]["axes"].dropna().items():
+    for rule, count in run.tables["axes_rules"]["axes"][:5].dropna().items():  # the others set no line
         if rule == _INERTIA_RULE and not panel.right.labels:
             continue
         key = figure.legends.keys[f"{rule}: {count:.0f}"]

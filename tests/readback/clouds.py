@@ -150,5 +150,7 @@ def expect_outlines(run, figure, panel, axes, places):
         else:
             offsets = drawn - points.mean(axis=0)
             radii = np.einsum("ij,jk,ik->i", offsets, np.linalg.inv(np.cov(points.T)), offsets)
-            assert_allclose(radii, stats.chi2.ppf(0.95, 2), rtol=1e-2)
+            count = len(points)
+            expected = 2 * (count - 1) / (count - 2) * (1 + 1 / count) * stats.f.ppf(0.95, 2, count - 2)
+            assert_allclose(radii, expected, rtol=1e-2)
     assert not outlines

@@ -20,6 +20,7 @@ CHECKS = {
     r"Individuals on the first planes": maps.planes,
     r"Correlation circle \(.+\)": maps.correlation_circle,
     r"Loadings \(.+\)": maps.loadings_circle,
+    r"Supplementary measurements \(.+\)": maps.measurements_circle,
     r"Biplot \(.+\)": maps.biplot,
     r"Columns \(.+\)": maps.columns,
     r"Rows and columns \(.+\)": maps.rows_and_columns,

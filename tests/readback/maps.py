@@ -155,6 +155,15 @@ def correlation_circle(run, figure):
     _circle(run, figure, "column_correlations")
 
 
+def measurements_circle(run, figure):
+    (panel,) = figure.panels
+    axes, tips = _map_axes(run, panel), on_plane(run.tables["supplementary_column_correlations"], run.plane)
+    (circle,) = panel.take("curves")
+    assert_allclose(np.hypot(*axes.values(circle.points).T), 1, atol=axes.x.tolerance)
+    arrows = pair_off(list(tips.index), panel.take("arrows"), lambda name, arrow: axes.shows(arrow.tip, tips.loc[name]))
+    _expect_names(figure, panel, {name: (arrow.tip, 1.5) for name, arrow in arrows.items()})
+
+
 def loadings_circle(run, figure):
     _circle(run, figure, "loadings")
 
@@ -233,7 +242,8 @@ def outliers(run, figure):
         table = with_supplementary(run, "row_distances")
         places = table[["T²", "Q"]].fillna(0)
         assert axes.x.title.startswith(f"T² on {run.values['outlier_axes']} ax") and axes.y.title == "Residual Q"
-        t2, q = ([limit] if np.isfinite(limit) else [] for limit in (run.values["t2_limit"], run.values["q_limit"]))
+        limits = ([run.values.get(f"{prefix}{name}_limit", np.nan) for prefix in ("new_", "")] for name in ("t2", "q"))
+        t2, q = ([limit for limit in each if np.isfinite(limit)] for each in limits)
         expect_guides(panel, axes.x, axes.y, vertical=t2, horizontal=q)
     else:
         table = run.tables["row_likelihoods"]

@@ -10,6 +10,7 @@ from places import DATA
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+import acpgui
 from acpgui.gui.dialogs.image import ImageDialog
 from acpgui.gui.side.preview_slider import PreviewSlider
 from acpgui.project.examples import EXAMPLE_IMAGE, EXAMPLES
@@ -157,4 +158,6 @@ def test_a_correlation_matrix_asks_for_its_sample_size(app, tmp_path):
     field = app.window.workspace.side.method_forms["efa"].fields["sample_size"]
     assert field.isVisible()
     app.type(field, "600")
-    assert app.session.result.axes == 5 and app.session.result.values["chi2"] > 0
+    from_rows = acpgui.analyse(acpgui.read(DATA / "bfi.csv"), "efa")
+    assert app.session.result.axes == from_rows.axes
+    assert app.session.result.values["chi2"] == pytest.approx(from_rows.values["chi2"], rel=0.01)

@@ -84,7 +84,9 @@ def test_imputed_cells_are_marked(app):
     app.open(DATA / "airquality.csv")
     value = app.session.result.tables["filled_cells"].loc["day5: Ozone", "value"]
     cell = app.tables.data.model().index(4, 1)
-    assert cell.data().startswith(f"({value:.4g})") and "Imputed" in cell.data(Qt.ItemDataRole.ToolTipRole)
+    assert cell.data().startswith(f"({value:.4g})".replace("-", "−")) and "Imputed" in cell.data(
+        Qt.ItemDataRole.ToolTipRole
+    )
     assert "44 missing cells" in app.window.banner.text
 
 
@@ -96,8 +98,12 @@ def test_weights_and_the_divisor(app):
     app.type(app.dialog.findChild(QLineEdit), "4")
     app.choose(app.window.toolbar.method, "Covariance PCA")
     app.choose(app.window.workspace.side.advanced_forms["pca"].fields["divisor"], "n − 1")
-    covariances = np.cov((table.iloc[:, :4] * [2, 1, 1, 1]).T, fweights=table["Population"])
-    assert_allclose(app.eigenvalues, np.linalg.eigvalsh(covariances)[::-1])
+    lines = (table.iloc[:, :4] * [2, 1, 1, 1]).T
+    assert_allclose(app.eigenvalues, np.linalg.eigvalsh(np.cov(lines, aweights=table["Population"]))[::-1])
+    field = app.window.workspace.side.method_forms["pca"].fields["weights_as"]
+    assert field.isVisible()
+    app.choose(field, "Counts of individuals")
+    assert_allclose(app.eigenvalues, np.linalg.eigvalsh(np.cov(lines, fweights=table["Population"]))[::-1])
 
 
 def test_cancelling_a_slow_figure_brings_the_panel_back(athletes):
@@ -114,9 +120,9 @@ def test_a_report_describes_the_selection(athletes, tmp_path):
     assert "“Casarsa” is compared with" in (tmp_path / "a.html").read_text(encoding="utf-8")
 
 
-def with_a_slip(app, tmp_path):
+def with_a_slip(app, tmp_path, value=9.6):
     frame = pd.read_csv(DATA / "iris.csv")
-    frame.iloc[6, 1] = 46
+    frame.iloc[6, 1] = value
     frame.to_csv(tmp_path / "slip.csv", index=False)
     app.open(tmp_path / "slip.csv")
 
@@ -128,6 +134,25 @@ def test_a_far_outlier_is_pointed_out_and_shown_beside_the_map(app, tmp_path):
     assert app.selected == {"flower7"} and app.circle.key == "outliers" and app.map.key == "individuals"
     app.click(app.circle.exclude_button)
     assert "“flower7” lies far" not in app.window.banner.text and 6 not in app.session.result.sample.active_rows
+
+
+def test_a_slip_that_makes_an_axis_is_named_with_its_column_and_set_aside(app, tmp_path):
+    with_a_slip(app, tmp_path, value=46)
+    assert (
+        "“flower7” alone makes 84 % of axis 2" in app.window.banner.text and "“Sepal.Length”" in app.window.banner.text
+    )
+    app.press_in_banner("Make supplementary")
+    assert list(app.session.result.sample.supplementary_rows) == [6] and "alone makes" not in app.window.banner.text
+
+
+def test_closed_parts_get_log_ratios_as_a_step(app, tmp_path):
+    parts = pd.DataFrame(100 * np.random.default_rng(0).dirichlet([8, 5, 4, 3], 60)).add_prefix("part ")
+    parts.to_csv(tmp_path / "parts.csv", index=False)
+    app.open(tmp_path / "parts.csv")
+    app.press_in_banner("Take log-ratios")
+    ratios = np.log(parts).sub(np.log(parts).mean(axis=1), axis=0)
+    assert_allclose(app.eigenvalues[:3], np.linalg.eigvalsh(ratios.corr())[:0:-1])
+    assert [step.key for step in app.session.project.dataset.steps] == ["clr"]
 
 
 def test_a_notice_can_be_put_away_and_found_again(app, tmp_path):
@@ -259,7 +284,7 @@ def test_a_supplementary_row_is_judged_against_the_limits_of_the_others(app, tmp
     app.menu("Edit", "Selected rows", "Make supplementary")
     result, frame = app.session.result, pd.read_csv(tmp_path / "slip.csv").select_dtypes("number")
     others = frame.drop(6)
-    model = PCA(3).fit((others - others.mean()) / others.std(ddof=0))
+    model = PCA(1).fit((others - others.mean()) / others.std(ddof=0))
     row = (frame.loc[[6]] - others.mean()) / others.std(ddof=0)
     residuals = (row - model.inverse_transform(model.transform(row))).to_numpy()[0]
     expected = [(model.transform(row) ** 2 / model.explained_variance_).sum(), residuals @ residuals, 1]

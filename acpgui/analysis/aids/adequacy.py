@@ -60,7 +60,9 @@ def adequacy(basis: Basis, commented: bool = True) -> Aid:
             )
             return Findings(dict.fromkeys(_KEYS, np.nan), [notice])
         values = dict(zip(_KEYS, (kmo(basis.evidence[0])[0], *bartlett(*basis.evidence)), strict=True))
-        return Findings(values, remarks=list(_remarks(*values.values())) if commented else ())
+        # One far row, or a fixed total, makes correlations that these tests would take for real.
+        is_telling = commented and not (basis.artefacts.first_axis_is_one_row or basis.artefacts.total is not None)
+        return Findings(values, remarks=list(_remarks(*values.values())) if is_telling else ())
 
     if basis.width >= rows or basis.width > MOST_VARIABLES:
         return Aid(findings=findings)

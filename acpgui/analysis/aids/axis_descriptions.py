@@ -30,7 +30,7 @@ _AXIS_DESCRIPTION = TableKind(
     title=Message("What each axis means"),
     explanation=Message(
         "What is tied to the rows' scores on each axis, at p < 0.05. "
-        "Active variables built the axes, so their p-values only rank them."
+        "Active variables built the axes, so they are ranked but get no p-value."
     ),
     index=FEATURES,
     columns=(
@@ -53,6 +53,7 @@ class _Tie(NamedTuple):
     weakness: float
     name: str
     value: float
+    is_test: bool  # an active variable made the axis, so it cannot test it
 
 
 def axis_descriptions(basis: Basis) -> Aid:
@@ -60,20 +61,21 @@ def axis_descriptions(basis: Basis) -> Aid:
     return Aid(tables=[_AXIS_DESCRIPTION.listed(partial(_lines, basis), withheld=withheld)])
 
 
-def _tests(basis: Basis) -> Iterator[tuple[str, str, Floats, Floats]]:
-    """A name, the statistic that suits it, and that statistic and its p-value on each axis."""
+def _tests(basis: Basis) -> Iterator[tuple[str, str, Floats, Floats, bool]]:
+    """A name, the statistic that suits it, its values and p-values on the axes, and whether it is active."""
     coordinates, observed = basis.axes.coordinates, basis.observed()
     correlations = correlations_with_axes([values for _, values in observed], coordinates, basis.table.sample.weights)
     sizes = np.array([basis.counts @ ~np.isnan(values) for _, values in observed])
     p_values = explained_p(correlations**2, sizes[:, None])
-    for (name, _), line, chances in zip(observed, correlations, p_values, strict=True):
-        yield name, "correlation", line, chances
-    for variable, levels, codes in basis.categories():
+    for rank, (name, _) in enumerate(observed):
+        yield name, "correlation", correlations[rank], p_values[rank], rank < basis.width
+    for rank, (variable, levels, codes) in enumerate(basis.categories()):
+        is_active = rank < len(basis.table.categories)
         placed = category_positions(codes, coordinates, basis.counts)
         chances = explained_p(placed.eta2, basis.counts @ (codes >= 0), len(placed.centres) - 1)
-        yield variable, "eta2", placed.eta2, chances
+        yield variable, "eta2", placed.eta2, chances, is_active
         for code, v_tests in zip(np.unique(codes[codes >= 0]).tolist(), placed.v_tests, strict=True):
-            yield f"{variable}={levels[code]}", "v_test", v_tests, normal_p(v_tests)
+            yield f"{variable}={levels[code]}", "v_test", v_tests, normal_p(v_tests), is_active
 
 
 def _lines(basis: Basis) -> Lines:
@@ -85,11 +87,15 @@ def _lines(basis: Basis) -> Lines:
             weakness=-abs(values[axis]),
             name=name,
             value=values[axis],
+            is_test=not is_active,
         )
-        for name, statistic, values, p_values in _tests(basis)
+        for name, statistic, values, p_values, is_active in _tests(basis)
         for axis in np.flatnonzero(p_values < SIGNIFICANT).tolist()
     )
-    columns: dict[str, list[float]] = {"axis": [tie.axis + 1 for tie in ties], "p_value": [tie.p_value for tie in ties]}
+    columns: dict[str, list[float]] = {
+        "axis": [tie.axis + 1 for tie in ties],
+        "p_value": [tie.p_value if tie.is_test else np.nan for tie in ties],
+    }
     for position, statistic in enumerate(_STATISTICS):
         columns[statistic] = [tie.value if tie.statistic == position else np.nan for tie in ties]
     return [tie.name for tie in ties], columns

@@ -8,6 +8,7 @@ import numpy as np
 
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.analysis import Analysis
+from acpgui.analysis.artefacts import Artefacts
 from acpgui.analysis.axes import Axes, Placed, Spectrum
 from acpgui.analysis.preparation import supplementary_numbers
 from acpgui.analysis.sample import Level
@@ -77,7 +78,7 @@ class Basis:
         sample = self.table.sample
         others = (
             (self.dataset.columns[at].title, supplementary_numbers(self.dataset, at, sample.active_rows))
-            for at in sample.supplementary_variables
+            for at in (*sample.supplementary_variables, *sample.supplementary_counts)
         )
         return [*((title, self.table.observed(rank)) for rank, title in enumerate(self.table.titles)), *others]
 
@@ -109,6 +110,18 @@ class Basis:
     def evidence(self) -> tuple[Floats, float]:
         """The correlations of the active variables, and the number of individuals behind them."""
         return self.table.correlations()
+
+    @lazy
+    def artefacts(self) -> Artefacts:
+        return Artefacts(self.table, self.axes)
+
+    @lazy
+    def advised(self) -> int:
+        """The axes that beat chance, or only the first if the others merely bend it. This may take a simulation."""
+        assert self.axes.chance is not None
+        count = self.axes.chance().count
+        is_all_one_curve = count > 1 and self.artefacts.arch >= min(count, max(self.kept, 3))
+        return 1 if is_all_one_curve else count
 
     def unless_slow(self, slow: bool) -> Message | None:
         """Why a table stays out of the exports, if it does."""

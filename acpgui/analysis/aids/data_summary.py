@@ -1,6 +1,5 @@
 """The active variables as they were analysed, and the cells that were filled."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -28,7 +27,7 @@ from acpgui.figures import palettes
 from acpgui.figures.figure import Axis, ColourBar, Figure, Plot, Tiles
 from acpgui.figures.style import Style
 from acpgui.stats.arrays import Floats
-from acpgui.stats.association import correlation_matrix, similarity_order
+from acpgui.stats.association import similarity_order
 from acpgui.stats.decomposition import weighted_means
 
 _QUICK_CELLS = 20_000
@@ -99,17 +98,16 @@ _HEAT_MAP = FigureKind(
 )
 
 
-def data_summary(basis: Basis, cell_errors: Callable[[], Floats] | None = None) -> Aid:
-    """`cell_errors` gives the standard error of each filled cell, column by column."""
+def data_summary(basis: Basis) -> Aid:
     table = basis.table
 
     def correlations() -> Floats:
-        return table.evidence[0] if table.evidence else correlation_matrix(table.columns, table.sample.weights)
+        return table.evidence[0] if table.evidence else table.analysed_correlations()
 
     matrix = _CORRELATION_MATRIX.table(table.titles, correlations, across=table.titles, withheld=basis.unless_wide())
     tables = [_COLUMN_SUMMARY.table(table.titles, lambda: _statistics(table)), matrix]
     if table.sample.filled:
-        tables.append(_filled_cells(basis, cell_errors))
+        tables.append(_filled_cells(basis))
     # Other withheld tables are only slow, and can still be drawn; this one would not fit in memory.
     return Aid(tables=tables, uses={Use.CENTRING: _COLUMN_SUMMARY}, figures=[_HEAT_MAP] if matrix.exported else [])
 
@@ -118,22 +116,23 @@ def _statistics(table: ActiveTable) -> Cells:
     weights, filled = table.sample.weights, table.sample.filled
     means = weighted_means(table.columns, table.unequal_weights)
     gaps = np.array([len(filled[at].rows) if at in filled else 0 for at in table.sample.active_columns])
+    variances = np.array([weights @ (column - mean) ** 2 for column, mean in zip(table.columns, means, strict=True)])
+    if table.completion is not None:
+        variances += table.completion.hidden_variances[: len(means)]
     minima, maxima = np.transpose([_range(table.observed(rank)) for rank in range(len(means))])
     return {
         "observed": len(weights) - gaps,
         "filled": gaps,
         "mean": means,
-        "deviation": [
-            np.sqrt(weights @ (column - mean) ** 2) for column, mean in zip(table.columns, means, strict=True)
-        ],
+        "deviation": np.sqrt(variances),
         "minimum": minima,
         "maximum": maxima,
     }
 
 
-def _filled_cells(basis: Basis, standard_errors: Callable[[], Floats] | None) -> Table:
+def _filled_cells(basis: Basis) -> Table:
     """The cells go column by column."""
-    filled = basis.table.sample.filled
+    filled, completion = basis.table.sample.filled, basis.table.completion
 
     def cells() -> Lines:
         names = [
@@ -145,12 +144,12 @@ def _filled_cells(basis: Basis, standard_errors: Callable[[], Floats] | None) ->
             "value": np.concatenate([each.values for each in filled.values()]),
             "outside": np.concatenate([each.outside for each in filled.values()]),
         }
-        if standard_errors:
-            columns[_STANDARD_ERROR.name] = standard_errors()
+        if completion is not None:
+            columns[_STANDARD_ERROR.name] = np.sqrt(completion.cell_variances.T[completion.gaps.T])
         return names, columns
 
     kind = _FILLED_CELLS
-    if standard_errors:
+    if completion is not None:
         kind = replace(kind, columns=(*kind.columns, _STANDARD_ERROR))
     slow = sum(len(each.rows) for each in filled.values()) > _QUICK_CELLS
     return kind.listed(cells, withheld=basis.unless_slow(slow))

@@ -62,6 +62,15 @@ def group_profiles(basis: Basis, groups: Integers, count: int) -> tuple[list[str
     return names, [_profile(comparisons) for comparisons in profiles]
 
 
+def active_features(basis: Basis, count: int) -> Mask:
+    """Which of the `count` lines of `group_profiles` are active variables, or their levels."""
+    active, sample = np.zeros(count, dtype=bool), basis.table.sample
+    numbers = basis.width + len(sample.supplementary_variables) + len(sample.supplementary_counts)
+    levels = sum(len(each.titles) for each in basis.table.categories if len(each.titles) <= _MOST_LEVELS)
+    active[: basis.width] = active[numbers : numbers + levels] = True
+    return active
+
+
 def by_strength(profile: Profile) -> Integers:
     return np.argsort(-np.abs(profile["v_test"]), kind="stable")
 

@@ -17,10 +17,12 @@ from acpgui.stats.arrays import Floats
 from acpgui.stats.association import correlations_with_axes
 from acpgui.stats.decomposition import Decomposition, ScaleError, decompose
 from acpgui.stats.imputation import Imputation
+from acpgui.stats.permutations import padded
 
 _DRAWS = 500
 _QUICK = 400_000  # cells times the smaller side
 _SPARE_AXES = 3
+_QUANTILES = (0.025, 0.975)
 
 
 def _mirrored(table: Table, signs: Floats) -> Cells:
@@ -39,7 +41,10 @@ _EXPLANATION = Message("Where the value falls in 95 % of 500 resamples of the ro
 _EIGENVALUE_INTERVALS = TableKind(
     key="eigenvalue_intervals",
     title=Message("Bootstrap: eigenvalues"),
-    explanation=_EXPLANATION,
+    explanation=Message(
+        "From 500 resamples of the rows. A sample spreads its eigenvalues apart, so each interval also reaches "
+        "what its axis holds of the rows that a resample left out."
+    ),
     index=AXIS_NUMBERS,
     columns=(TableColumn("eigenvalue", Message("eigenvalue"), ".3f"), *_BOUNDS),
 )
@@ -63,7 +68,7 @@ def stability(basis: Basis, *, standardise: bool) -> Aid:
     rows, kept = len(basis.table.sample.weights), basis.kept
     slow = (
         basis.width > MOST_VARIABLES
-        or rows * basis.width * min(rows, basis.width) * (30 if basis.table.sample.filled else 1) > _QUICK
+        or rows * basis.width * min(rows, basis.width) * (30 if basis.table.impute_axes else 1) > _QUICK
     )
     resampled = cache(lambda: _bootstrap(basis, axes, standardise))
 
@@ -73,8 +78,10 @@ def stability(basis: Basis, *, standardise: bool) -> Aid:
         return range(1, kept + 1), {"eigenvalue": basis.spectrum.eigenvalues[:kept], "lower": lower, "upper": upper}
 
     def correlations() -> Lines:
-        observed = [basis.table.observed(rank) for rank in range(basis.width)]
-        estimates = correlations_with_axes(observed, basis.axes.coordinates, basis.table.sample.weights)
+        estimates = axes.column_correlations
+        if basis.table.gaps and basis.table.completion is None:
+            weights = basis.table.sample.weights
+            estimates = correlations_with_axes(basis.table.observed_table(), basis.axes.coordinates, weights)
         lower, upper = resampled()[1]
         columns = {"correlation": estimates.T.ravel(), "lower": lower.T.ravel(), "upper": upper.T.ravel()}
         return list(basis.table.titles) * kept, {"axis": np.repeat(np.arange(1, kept + 1), basis.width), **columns}
@@ -103,52 +110,73 @@ def _close_axes(basis: Basis) -> list[Notice]:
     return [Notice(message, minor=True)] if close.size else []
 
 
+def _resample(basis: Basis, random: np.random.Generator) -> Floats:
+    """(n,) each row's weight in one resample."""
+    table, count = basis.table, len(basis.table.sample.weights)
+    if basis.settings["weights_as"] == "counts":
+        drawn = random.multinomial(max(round(table.size), 2), table.sample.weights).astype(float)
+    else:  # the sample drew rows, not individuals
+        drawn = random.multinomial(count, np.full(count, 1 / count)) * table.sample.weights
+    return drawn / drawn.sum()
+
+
+def _refitted(basis: Basis, weights: Floats, *, standardise: bool, seed: int) -> tuple[Decomposition, Floats] | None:
+    """The axes of a resample, and the (p, n) table as it was filled for them. None if a variable is constant in it."""
+    table, drawn = basis.table, np.flatnonzero(weights)
+    # Filled afresh, so that the interval includes what the gaps leave unknown.
+    cells = np.array(table.drawn(seed).columns)
+    sample = cells[:, drawn]
+    observed = table.observed_table()[:, drawn] if table.gaps else sample
+    if not (np.fmax.reduce(observed, axis=1) > np.fmin.reduce(observed, axis=1)).all():
+        return None
+    try:
+        if table.gaps and table.completion is None:
+            terms = Imputation(weights[drawn], table.size, standardise)
+            axes = min(table.impute_axes, terms.most_axes(sample))
+            terms.run(sample, np.nonzero(np.isnan(observed)), axes, tolerance=1e-3)
+            cells[:, drawn] = sample
+        found = decompose(
+            sample,
+            basis.kept + _SPARE_AXES,
+            standardise=standardise,
+            row_weights=weights[drawn],
+            column_weights=table.column_weights,
+        )
+    except ScaleError:
+        return None
+    return found, cells
+
+
 def _bootstrap(basis: Basis, axes: Decomposition, standardise: bool) -> tuple[Floats, Floats]:
     """The (2, k) bounds of the eigenvalues and the (2, p, k) bounds of the correlations."""
     from scipy.optimize import linear_sum_assignment
 
     table, kept, random = basis.table, basis.kept, np.random.default_rng(basis.settings["seed"])
-    whole, size = np.asarray(table.columns), max(round(table.size), 2)
-    missing = np.array([np.isnan(table.observed(rank)) for rank in range(basis.width)]) if table.sample.filled else None
-    eigenvalues, correlations = [], []
+    eigenvalues, unseen, correlations = [], [], []
     for draw in range(_DRAWS):
         checkpoint(draw / _DRAWS)
-        counts = random.multinomial(size, table.sample.weights)
-        drawn = np.flatnonzero(counts)
-        sample, weights = whole[:, drawn], counts[drawn] / size
-        observed = sample if missing is None else np.where(missing[:, drawn], np.nan, sample)
-        if not (np.fmax.reduce(observed, axis=1) > np.fmin.reduce(observed, axis=1)).all():
-            continue  # a variable is constant in this resample
-        try:
-            if missing is not None:  # imputed afresh, so that the interval includes what the gaps leave unknown
-                terms = Imputation(weights, size, standardise)
-                terms.run(
-                    sample,
-                    np.nonzero(missing[:, drawn]),
-                    min(table.impute_axes, terms.most_axes(sample)),
-                    tolerance=1e-3,
-                )
-            found = decompose(
-                sample,
-                kept + _SPARE_AXES,
-                standardise=standardise,
-                row_weights=weights,
-                column_weights=table.column_weights,
-            )
-        except ScaleError:
+        weights = _resample(basis, random)
+        if (refitted := _refitted(basis, weights, standardise=standardise, seed=draw)) is None:
             continue
+        found, cells = refitted
         likeness = axes.vectors.T @ found.vectors
         own, matched = linear_sum_assignment(-np.abs(likeness))
-        resampled = (
-            found.column_correlations
-            if missing is None
-            else correlations_with_axes(observed, found.project(sample)[0], weights)
-        )
+        resampled = found.column_correlations
+        if table.gaps and table.completion is None:
+            resampled = correlations_with_axes(table.observed_table(), found.project(cells)[0], weights)
         aligned = np.full((basis.width, kept), np.nan)
         aligned[:, own] = resampled[:, matched] * np.where(likeness[own, matched] < 0, -1, 1)
-        eigenvalues.append(np.append(found.eigenvalues, np.zeros(kept))[:kept])
         correlations.append(aligned)
+        eigenvalues.append(padded(found.eigenvalues, kept, 0))
+        if (left_out := table.sample.weights * (weights == 0)).any():
+            scores = (cells.T - axes.means) * axes.multipliers @ found.vectors
+            unseen.append(padded(left_out @ scores**2 / left_out.sum(), kept, 0))
     if len(eigenvalues) < _DRAWS / 10:
         return np.full((2, kept), np.nan), np.full((2, basis.width, kept), np.nan)
+    bounds = np.quantile(eigenvalues, _QUANTILES, axis=0)
+    if len(unseen) > _DRAWS / 2:
+        # A noise axis holds no more of unseen rows than any other direction does.
+        moved = bounds * np.mean(unseen, axis=0) / np.maximum(np.median(eigenvalues, axis=0), 1e-300)
+        bounds = np.array([np.minimum(bounds[0], moved[0]), np.maximum(bounds[1], moved[1])])
     with warnings.catch_warnings(action="ignore"):  # an axis that no resample has gives an undefined interval
-        return np.quantile(eigenvalues, [0.025, 0.975], axis=0), np.nanquantile(correlations, [0.025, 0.975], axis=0)
+        return bounds, np.nanquantile(correlations, _QUANTILES, axis=0)

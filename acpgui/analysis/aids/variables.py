@@ -1,6 +1,7 @@
 """The active numeric variables, by their correlations with the axes."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from acpgui.analysis.aids.aid import Aid
 from acpgui.analysis.aids.basis import Basis
@@ -66,17 +67,24 @@ def variables(
         tables=tables,
         uses={Use.PATTERN: COLUMN_CORRELATIONS if loadings is None else LOADINGS},
         figures=[*figures, COS2_BARS],
-        passages=[AxisPassage(_correlated), Passage(BADLY_SHOWN, badly_shown_variables)],
+        passages=[AxisPassage(partial(_correlated, basis)), Passage(BADLY_SHOWN, badly_shown_variables)],
     )
 
 
-def _correlated(result: Result, axis: int) -> Iterator[Message]:
+def _correlated(basis: Basis, result: Result, axis: int) -> Iterator[Message]:
     table = result.table(COLUMN_CORRELATIONS)
     values = table.values[:, axis]
     high, low = (
         top_values(table, values, side) if side.any() else None for side in (values >= STRONG, values <= -STRONG)
     )
-    if high and low:
+    if high and low and basis.artefacts.total is not None and (basis.artefacts.total or _is_chance(basis, axis)):
+        yield Message(
+            "It rises with the shares of {high}, and falls with those of {low}. "
+            "Their fixed total may be enough to cause this.",
+            high=high,
+            low=low,
+        )
+    elif high and low:
         yield Message(
             "It opposes high values of {high}, on its positive side, to high values of {low}.", high=high, low=low
         )
@@ -86,6 +94,10 @@ def _correlated(result: Result, axis: int) -> Iterator[Message]:
         yield Message("It falls as these rise: {variables}.", variables=low)
     else:
         yield Message("No active variable has a correlation of {limit:.1f} with it.", limit=STRONG)
+
+
+def _is_chance(basis: Basis, axis: int) -> bool:
+    return basis.axes.chance is not None and axis >= basis.axes.chance().count
 
 
 def badly_shown_variables(result: Result, style: Style) -> Iterator[Message]:

@@ -1,5 +1,7 @@
 """What is said about a point, an arrow or a bar under the pointer."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from acpgui.analysis.points import (
@@ -8,6 +10,7 @@ from acpgui.analysis.points import (
     ROW_POINTS,
     SUPPLEMENTARY_CATEGORY_POINTS,
     SUPPLEMENTARY_COLUMN_POINTS,
+    SUPPLEMENTARY_CORRELATIONS,
     SUPPLEMENTARY_ROW_POINTS,
     PointTables,
 )
@@ -41,7 +44,10 @@ def details(result: Result, style: Style, subject: Subject, position: int) -> li
         lines = [result.dataset.columns[position].title]
         groups = {
             COLUMN_POINTS: np.array(sample.active_columns),
-            SUPPLEMENTARY_COLUMN_POINTS: np.array(sample.supplementary_variables),
+            replace(SUPPLEMENTARY_COLUMN_POINTS, correlations=None): np.array(sample.supplementary_counts),
+            replace(SUPPLEMENTARY_COLUMN_POINTS, coordinates=SUPPLEMENTARY_CORRELATIONS): np.array(
+                sample.supplementary_variables
+            ),
         }
     elif subject is Subject.CATEGORY:
         lines, count = [result.levels[position].label], len(result.table(CATEGORY_POINTS.coordinates).index)
@@ -71,7 +77,8 @@ def _on_axis(result: Result, points: PointTables, at: int, *, axis: int) -> str:
     if points == COLUMN_POINTS and result.has_factors:
         place = value(result.uses[Use.PATTERN])
     facts = [number(place, ".3f")]
-    if not np.isnan(cos2 := value(points.cos2)):
+    cos2 = place**2 if points.coordinates is SUPPLEMENTARY_CORRELATIONS else value(points.cos2)
+    if not np.isnan(cos2):
         facts.append(tr("cos² {value:.2f}", value=cos2))
     if not np.isnan(contribution := value(points.contributions)):
         facts.append(tr("contribution {value:.3g} %", value=contribution))

@@ -35,9 +35,20 @@ def loadings_plot(result: Result, style: Style) -> Figure:
     return _circle(result, style, LOADINGS, Message("Loadings ({method})", method=result.title))
 
 
+def supplementary_circle(result: Result, style: Style) -> Figure:
+    """For a method whose active variables have no correlations to show."""
+    plane, positions = Plane.chosen(result, style), list(result.sample.supplementary_variables)
+    table = SUPPLEMENTARY_CORRELATIONS
+    arrows, _ = _arrows(plane, table, table, positions, colour=palettes.ACCENT, dashed=True)
+    return _framed(plane, _Fan([arrows], [], []), Message("Supplementary measurements ({method})", method=result.title))
+
+
 def _circle(result: Result, style: Style, kind: TableKind, title: Message) -> Figure:
     plane = Plane.chosen(result, style)
-    fan = _fan(plane, kind, palettes.MAIN)
+    return _framed(plane, _fan(plane, kind, palettes.MAIN), title)
+
+
+def _framed(plane: Plane, fan: _Fan, title: Message) -> Figure:
     reach = _REACH * max(1, *(np.abs(np.append(each.x, each.y)).max(initial=0) for each in fan.arrows))
     x, y = (Axis(plane.axis_title(axis), -reach, reach, tick_limit=reach / _REACH) for axis in plane.axes)
     plot = Plot(x, y, [*ORIGIN, Curve(UNIT_CIRCLE, MUTED, width=1), *fan.arrows], equal_scales=True, widest=1.35)
@@ -62,6 +73,19 @@ def biplot(result: Result, style: Style) -> Figure:
     return Figure("biplot", title, [plot], legends=[*drawn.legends, *fan.legends], captions=captions, plane=plane.axes)
 
 
+def _arrows(
+    plane: Plane, table: TableKind, correlations: TableKind, positions: list[int], *, colour: str, dashed: bool
+) -> tuple[Arrows, Integers]:
+    """Those of the best represented variables, and the lines of the table that they stand for."""
+    quality = np.hypot(*plane.pair(correlations))
+    best = np.argsort(-quality, kind="stable")[: min(plane.style.variable_count, np.count_nonzero(~np.isnan(quality)))]
+    x, y = (values[best] for values in plane.pair(table))
+    texts = [plane.result.table(table).index[at] for at in best]
+    naming = Naming(texts, quality[best], essential=len(best) <= _MOST_ALWAYS_NAMED, counted=True)
+    ids, colours = np.array(positions)[best], np.zeros_like(best)
+    return Arrows(ids=ids, x=x, y=y, palette=(colour,), colours=colours, naming=naming, dashed=dashed), best
+
+
 def _fan(plane: Plane, kind: TableKind, colour: str) -> _Fan:
     """The best represented active variables, from the table `kind`, and the supplementary ones."""
     result, style = plane.result, plane.style
@@ -69,25 +93,7 @@ def _fan(plane: Plane, kind: TableKind, colour: str) -> _Fan:
     legends: list[Legend | ColourBar] = []
     captions: list[Text] = []
 
-    def arrows(
-        table: TableKind, correlations: TableKind, positions: list[int], *, colour: str, dashed: bool
-    ) -> tuple[Arrows, Integers]:
-        quality = np.hypot(*plane.pair(correlations))
-        best = np.argsort(-quality, kind="stable")[: min(style.variable_count, np.count_nonzero(~np.isnan(quality)))]
-        x, y = (values[best] for values in plane.pair(table))
-        texts = [result.table(table).index[at] for at in best]
-        naming = Naming(texts, quality[best], essential=len(best) <= _MOST_ALWAYS_NAMED, counted=True)
-        return Arrows(
-            ids=np.array(positions)[best],
-            x=x,
-            y=y,
-            palette=(colour,),
-            colours=np.zeros_like(best),
-            naming=naming,
-            dashed=dashed,
-        ), best
-
-    active, best = arrows(kind, COLUMN_CORRELATIONS, list(sample.active_columns), colour=colour, dashed=False)
+    active, best = _arrows(plane, kind, COLUMN_CORRELATIONS, list(sample.active_columns), colour=colour, dashed=False)
     if len(best) < len(sample.active_columns):
         total = len(sample.active_columns)
         captions.append(Message("The {shown:,} best represented of {total:,} variables.", shown=len(best), total=total))
@@ -99,6 +105,6 @@ def _fan(plane: Plane, kind: TableKind, colour: str) -> _Fan:
     # Correlations cannot share a scale with coordinates that are in the original units.
     if result.get(table) and np.array_equal(result.table(kind).values, result.table(COLUMN_CORRELATIONS).values):
         tint = palettes.ACCENT if colour != INK else MUTED
-        fan.append(arrows(table, table, list(sample.supplementary_variables), colour=tint, dashed=True)[0])
+        fan.append(_arrows(plane, table, table, list(sample.supplementary_variables), colour=tint, dashed=True)[0])
         legends.append(Legend("", [Key(Message("Supplementary"), tint, None, hollow=True)]))
     return _Fan(fan, legends, captions)

@@ -9,7 +9,7 @@ from acpgui.base.options import Option, Refers, Settings
 from acpgui.data.column import Column
 from acpgui.data.dataset import Dataset
 from acpgui.data.ids import ColumnId
-from acpgui.data.vocabulary import Kind
+from acpgui.data.vocabulary import Kind, Role
 from acpgui.stats.arrays import Integers
 
 MOST_NAMED = 100  # in a sentence: a report must say what was done, but not over pages
@@ -64,6 +64,8 @@ class StepKind:
     options: tuple[Option, ...]
     apply: Callable[[StepRun, Settings], Dataset]  # gives the same dataset back if it has nothing to change
     sentence: Callable[[Dataset, Settings], Message]  # what it does to that table, in plain words
+    # The columns that it takes when none is named.
+    usual_columns: Callable[[Dataset], tuple[ColumnId, ...]] | None = None
     # Completes the settings from the table that the step is added to.
     complete: Callable[[Dataset, Settings], Settings] = lambda _dataset, settings: settings
     # Drops what no longer applies to that table. By default, the columns and rows that it lacks.
@@ -97,3 +99,9 @@ def with_recoding(dataset: Dataset, columns: Mapping[int, Column], **changes: An
         if (recoding := replace(column.recoding, **changes)) != column.recoding:
             changed[position] = replace(column, recoding=recoding)
     return dataset.with_columns(changed)
+
+
+def active_measurements(dataset: Dataset) -> tuple[ColumnId, ...]:
+    """The numeric columns that would be active."""
+    roles = zip(dataset.columns, dataset.suggested_roles, strict=True)
+    return tuple(column.id for column, role in roles if role is Role.ACTIVE and column.kind is Kind.NUMERIC)

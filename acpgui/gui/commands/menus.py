@@ -105,6 +105,8 @@ def _add_number_entries(menu: QMenu, session: Session, columns: Sequence[Column]
     for transform, title in TRANSFORM_TITLES.items():
         applied = all(column.recoding.transform is transform for column in columns)
         add_entry(transforms, title, partial(add_step, session, "transform", columns=ids, function=transform), applied)
+    if len(ids) > 1:
+        add_entry(transforms, STEP_KINDS["clr"].title, partial(add_step, session, "clr", columns=ids))
 
     def weigh(text: str) -> None:
         session.editor.edit(

@@ -9,7 +9,7 @@ from acpgui.analysis.method import Method
 from acpgui.analysis.views.encoding import encodable
 from acpgui.base.messages import Message, Text, tr
 from acpgui.data.matrices import matrix_columns
-from acpgui.data.vocabulary import Kind
+from acpgui.data.vocabulary import Kind, Role
 from acpgui.figures.style import NOTHING, STYLE_OPTIONS
 from acpgui.gui.commands import menus
 from acpgui.gui.session.session import Session
@@ -100,6 +100,7 @@ class SidePanel(QTabWidget):
         columns = column_choices(project.dataset, options)
         settings = {option.name: option.default for option in options} | dict(project.choices.settings)
         settings["from_matrix"] = bool(matrix_columns(project.dataset))
+        settings["weighted"] = Role.WEIGHT in project.analysis.roles
         for key, form in (*self.method_forms.items(), *self.advanced_forms.items()):
             form.setVisible(key == project.analysis.method)
             if key == project.analysis.method:

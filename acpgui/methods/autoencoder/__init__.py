@@ -13,6 +13,7 @@ AUTOENCODER = Method(
     ),
     options=(COMMON_OPTIONS[0], *TRAINING_OPTIONS, *COMMON_OPTIONS[1:]),
     fit=fit,
+    fits_draws=True,
     family=Family.BEYOND,
     copies=2.5,
 )

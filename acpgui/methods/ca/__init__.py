@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from acpgui.analysis.method import Family, Method, Variant
-from acpgui.analysis.options import AXES, CLUSTERS, MISSING, SEED, THOROUGH
+from acpgui.analysis.options import AXES, CLUSTERS, MISSING, SEED, THOROUGH, WEIGHTS_AS
 from acpgui.base.messages import Message
 from acpgui.methods.ca.fitting import fit
 from acpgui.methods.ca.profiles import prepare_profiles
+from acpgui.methods.ca.supplementary import SUPPLEMENTARY_AS
 
 CA = Method(
     key="ca",
@@ -21,7 +22,9 @@ CA = Method(
             default="zero",
             choices={key: MISSING.choices[key] for key in ("zero", "drop")},
         ),
+        WEIGHTS_AS,
         CLUSTERS,
+        SUPPLEMENTARY_AS,
         SEED,
         THOROUGH,
     ),

@@ -42,16 +42,16 @@ def count_columns(basis: Basis, *, coordinates: Floats, distances: Floats, contr
 def supplementary_counts(basis: Basis) -> Aid:
     """A supplementary column of counts stands at the mean of the rows it is spread over, over √eigenvalue."""
     sample, weights = basis.table.sample, basis.table.sample.weights
-    if not sample.supplementary_variables:
+    if not sample.supplementary_counts:
         return Aid()
-    counts = np.array([basis.dataset.columns[at].numbers[sample.active_rows] for at in sample.supplementary_variables])
+    counts = np.array([basis.dataset.columns[at].numbers[sample.active_rows] for at in sample.supplementary_counts])
     for position in basis.analysis.columns(Role.WEIGHT):
         counts *= basis.dataset.columns[position].numbers[sample.active_rows]
     counts = np.nan_to_num(counts)
     profiles = ratio(counts, np.where((counts < 0).any(axis=1), 0, counts.sum(axis=1))[:, None])
     coordinates = profiles @ basis.axes.coordinates / np.sqrt(basis.spectrum.eigenvalues[: basis.kept])
     distances = (profiles - weights) ** 2 @ (1 / weights)
-    titles = [basis.dataset.columns[position].title for position in sample.supplementary_variables]
+    titles = [basis.dataset.columns[position].title for position in sample.supplementary_counts]
     return Aid(
         tables=[
             basis.axis_table(SUPPLEMENTARY_COLUMN_POINTS.coordinates, titles, coordinates.view),

@@ -21,7 +21,7 @@ def _columns(plane: Plane) -> Layers:
     ids, texts = np.array(result.sample.active_columns), list(result.table(COLUMN_POINTS.coordinates).index)
     active = triangles(plane, COLUMN_POINTS, Subject.VARIABLE, ids=ids, texts=texts, colour=palettes.ACCENT)
     if (table := result.get(SUPPLEMENTARY_COLUMN_POINTS.coordinates)) is not None:
-        ids, texts = np.array(result.sample.supplementary_variables), list(table.index)
+        ids, texts = np.array(result.sample.supplementary_counts), list(table.index)
         others = triangles(
             plane, SUPPLEMENTARY_COLUMN_POINTS, Subject.VARIABLE, ids=ids, texts=texts, colour=palettes.GROUPS[2]
         )

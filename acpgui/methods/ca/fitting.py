@@ -1,32 +1,37 @@
 """The weighted decomposition of the profiles."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from acpgui.analysis.active_table import ActiveTable
+from acpgui.analysis.aids.artefacts import artefacts
 from acpgui.analysis.aids.clusters import clusters
 from acpgui.analysis.aids.eigenvalues import scree
 from acpgui.analysis.aids.individuals import individuals
 from acpgui.analysis.aids.retention import retention
 from acpgui.analysis.aids.supplementary import supplementary_categories, supplementary_rows
 from acpgui.analysis.axes import Axes, Spectrum
+from acpgui.analysis.chance import wanted_axes
 from acpgui.analysis.method import Fit, Watch
 from acpgui.base.options import Settings
 from acpgui.base.progress import stage
+from acpgui.methods.ca.chance import Independence
 from acpgui.methods.ca.checks import require_inertia
 from acpgui.methods.ca.columns import count_columns, supplementary_counts
 from acpgui.methods.ca.independence import independence
 from acpgui.methods.ca.sentences import CA_CONVENTIONS
+from acpgui.methods.ca.supplementary import supplementary_measurements
 from acpgui.stats.decomposition import decompose
 
 
 def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     profiles, weights = np.asarray(table.columns), table.sample.weights
     masses = profiles @ weights
+    unrelated = Independence(table, masses, settings)
     linear = decompose(
         profiles,
-        settings["axes"],
+        wanted_axes(settings, unrelated.most_advised),
         standardise=False,
         row_weights=weights,
         column_weights=1 / masses,
@@ -44,9 +49,11 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
             distances=row_distances,
             spectrum=Spectrum(linear.eigenvalues, float(linear.eigenvalues.sum())),
             linear=linear,
+            chance=cache(lambda: unrelated.chance(linear.eigenvalues)),
         ),
         aids=[
             scree,
+            partial(artefacts, contributions=100 * linear.vectors**2),
             individuals,
             partial(
                 count_columns,
@@ -56,8 +63,9 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
             ),
             supplementary_rows,
             supplementary_counts,
+            supplementary_measurements,
             supplementary_categories,
-            partial(independence, masses=masses, distances=column_distances),
+            partial(independence, unrelated=unrelated, distances=column_distances),
             clusters,
             retention,
         ],

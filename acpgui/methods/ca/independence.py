@@ -10,6 +10,7 @@ from acpgui.analysis.aids.basis import Basis
 from acpgui.analysis.places import Chapter
 from acpgui.analysis.table import EACH_ROW, EACH_VARIABLE, Across, Cells, TableColumn, TableKind
 from acpgui.base.messages import Message
+from acpgui.methods.ca.chance import Independence
 from acpgui.methods.ca.sentences import judged_independence
 from acpgui.stats.arrays import Floats
 
@@ -37,8 +38,9 @@ _CHI2_RESIDUALS = TableKind(
 )
 
 
-def independence(basis: Basis, *, masses: Floats, distances: Floats) -> Aid:
-    """`masses` and `distances` are the columns'."""
+def independence(basis: Basis, *, unrelated: Independence, distances: Floats) -> Aid:
+    """`distances` are the columns'."""
+    masses = unrelated.masses
     table, row_masses, row_distances = basis.table, basis.table.sample.weights, basis.axes.distances
     assert row_distances is not None
 
@@ -55,5 +57,5 @@ def independence(basis: Basis, *, masses: Floats, distances: Floats) -> Aid:
             _COLUMN_MASSES.table(table.titles, partial(percents, masses, distances)),
             _CHI2_RESIDUALS.table(basis.row_names(), residuals, across=table.titles, withheld=withheld),
         ],
-        findings=partial(judged_independence, basis, masses),
+        findings=partial(judged_independence, basis, unrelated),
     )

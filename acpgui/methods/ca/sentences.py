@@ -12,8 +12,10 @@ from acpgui.analysis.scaling import LINEAR_SIGNS
 from acpgui.analysis.views.phrases import heaviest_sides
 from acpgui.base.messages import Message
 from acpgui.data.notices import Notice
-from acpgui.stats.arrays import Floats
+from acpgui.methods.ca.chance import Independence
 from acpgui.stats.significance import chi2_p
+
+_MOST_SCARCE = 0.2  # Cochran's share of expected counts under 5
 
 CA_CONVENTIONS = (
     (Message("Distance"), Message("χ², between profiles. Rows and columns are weighted by their totals.")),
@@ -27,27 +29,25 @@ def heaviest_columns(result: Result, axis: int) -> Iterator[Message]:
     return heaviest_sides(result.table(COLUMN_POINTS.coordinates), contributions, axis)
 
 
-def judged_independence(basis: Basis, masses: Floats) -> Findings:
-    """The χ² test, and the reasons to doubt it. `masses` are the columns'."""
-    table, weights, inertia = basis.table, basis.table.sample.weights, basis.spectrum.inertia
-    total, freedom = table.chosen["total"], (len(weights) - 1) * (basis.width - 1)
-    p_value, notices = float(chi2_p(total * inertia, freedom)), []
-    scarce = np.searchsorted(np.sort(weights), 5 / (total * masses)).sum() / (len(weights) * basis.width)
-    if any(
-        (np.nan_to_num(basis.dataset.columns[at].numbers[table.sample.active_rows]) % 1).any()
-        for at in table.sample.active_columns
-    ):
-        notices.append(Notice(Message("Some cells are not whole numbers. The χ² test holds only for true counts.")))
-    elif scarce > 0.2:
-        message = Message(
-            "{share:.0f} % of the expected counts are under 5, so the χ² test is only a rough guide.",
+def judged_independence(basis: Basis, unrelated: Independence) -> Findings:
+    weights, inertia, total = basis.table.sample.weights, basis.spectrum.inertia, unrelated.total
+    chi2, freedom = total * inertia, (len(weights) - 1) * (basis.width - 1)
+    values = {"chi2": chi2, "df": freedom, "p_value": np.nan, "inertia": inertia}
+    if not unrelated.are_counts:
+        untested = Message("Some cells are not whole numbers, so they are no counts and the χ² test does not apply.")
+        return Findings(values, [Notice(untested)])
+    p_value = float(chi2_p(chi2, freedom))
+    test = chi2_test(chi2, freedom, p_value)
+    scarce = np.searchsorted(np.sort(weights), 5 / (total * unrelated.masses)).sum() / (len(weights) * basis.width)
+    if scarce > _MOST_SCARCE and not np.isnan(by_simulation := unrelated.simulated_p(inertia)):
+        p_value = by_simulation
+        test = Message(
+            "{test}, by simulation, since {share:.0f} % of the expected counts are under 5",
+            test=chi2_test(chi2, freedom, p_value),
             share=100 * scarce,
         )
-        notices.append(Notice(message))
-    test = chi2_test(total * inertia, freedom, p_value)
-    remark = Message("Rows and columns are not independent ({test}).", test=test)
-    if p_value >= 0.05:
-        remark = Message("Rows and columns may be independent, and the map may show only chance ({test}).", test=test)
-        notices.append(Notice(remark, warning=True))
-    values = {"chi2": total * inertia, "df": freedom, "p_value": p_value, "inertia": inertia}
-    return Findings(values, notices, [remark])
+    values["p_value"] = p_value
+    if p_value < 0.05:
+        return Findings(values, remarks=[Message("Rows and columns are not independent ({test}).", test=test)])
+    remark = Message("Rows and columns may be independent, and the map may show only chance ({test}).", test=test)
+    return Findings(values, [Notice(remark, warning=True)] if basis.advised else [], [remark])

@@ -16,6 +16,7 @@ from acpgui.data.notices import Notice
 from acpgui.methods.comparison.outputs import side_by_side
 from acpgui.methods.comparison.rivals import fit_all, held_out_errors, varying_part
 from acpgui.methods.comparison.sentences import COMPARISON_CONVENTIONS
+from acpgui.methods.kpca.structure import any_structure
 from acpgui.methods.pca import PCA
 
 _FEWEST_ROWS, _MOST_ROWS = 15, 3000
@@ -40,7 +41,8 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
         aids=[
             individuals,
             *SUPPLEMENTARY_AIDS,
-            partial(side_by_side, some=some, fits=fits, held_out=errors),
+            partial(side_by_side, table=table, some=some, fits=fits, held_out=errors),
+            any_structure(table, settings),
             data_summary,
         ],
         conventions=COMPARISON_CONVENTIONS,

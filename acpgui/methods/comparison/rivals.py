@@ -8,7 +8,6 @@ import numpy as np
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.axes import Axes
 from acpgui.analysis.method import Watch
-from acpgui.analysis.preparation import is_constant
 from acpgui.analysis.scaling import Scaling
 from acpgui.base.errors import InputError
 from acpgui.base.lazy import lazy
@@ -21,6 +20,7 @@ from acpgui.methods.pca import PCA
 from acpgui.methods.ppca import PPCA
 from acpgui.stats.alignment import aligned, nearest_neighbours, shared_neighbours
 from acpgui.stats.arrays import Floats, Integers
+from acpgui.stats.constants import is_constant
 
 RIVALS = (PCA, KPCA, PPCA, AUTOENCODER)  # the first is the one to beat
 CURVED_RIVALS = (KPCA, AUTOENCODER)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from acpgui.analysis.matrix_input import SAMPLE_SIZE, rows_or_matrix
 from acpgui.analysis.method import Method, Variant
-from acpgui.analysis.options import AXES, CLUSTERS, IMPUTE_AXES, MISSING, SEED, THOROUGH
+from acpgui.analysis.options import AXES, CLUSTERS, IMPUTE_AXES, MISSING, SEED, THOROUGH, WEIGHTS_AS
 from acpgui.analysis.rotations import KAISER, ROTATION
 from acpgui.base.messages import Message
 from acpgui.base.options import Option
@@ -14,7 +14,7 @@ _OPTIONS = (
     replace(
         AXES,
         title=Message("Factors"),
-        explanation=Message("How many factors to extract. By default, parallel analysis decides."),
+        explanation=Message("How many factors to extract. By default, as many as are advised."),
         default=None,
     ),
     SAMPLE_SIZE,
@@ -43,10 +43,24 @@ _OPTIONS = (
     replace(
         MISSING,
         explanation=Message(
-            "With imputation, each correlation uses the rows that have both values; only scores are imputed."
+            "Estimating takes the correlations from all the observed cells. "
+            "With imputation, each uses the rows that have both values, and only the scores are imputed."
         ),
     ),
+    WEIGHTS_AS,
     CLUSTERS,
+    Option(
+        "axes_by",
+        Message("Count factors by"),
+        Message(
+            "Parallel analysis alone misses correlated factors, so by default more are added until the model fits."
+        ),
+        type=str,
+        default="fit",
+        choices={"fit": Message("Chance, then fit"), "parallel": Message("Parallel analysis")},
+        applies=lambda settings: settings["axes"] is None,
+        advanced=True,
+    ),
     KAISER,
     Option(
         "scores",

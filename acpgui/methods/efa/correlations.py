@@ -7,9 +7,9 @@ from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, quoted
 from acpgui.base.options import Settings
 from acpgui.base.progress import Tick
-from acpgui.stats.adequacy import pairwise_correlations
+from acpgui.stats.adequacy import FEWEST_PAIRED, pair_counts, pairwise_correlations
 from acpgui.stats.arrays import Floats
-from acpgui.stats.ordinal import mid_ranks, polychoric
+from acpgui.stats.ordinal import information_kept, mid_ranks, polychoric
 
 _MOST_LEVELS = 12
 _MOST_ORDINAL_VARIABLES = 400
@@ -22,7 +22,8 @@ def chosen_correlations(table: ActiveTable, pearson: Floats, settings: Settings,
     columns = [table.observed(rank) for rank in range(len(table.titles))]
     if kind == "spearman":
         columns = list(table.columns) if settings["missing"] == "mean" else columns
-        return pairwise_correlations(np.array([mid_ranks(column, weights) for column in columns]), weights)[0]
+        ranked = pairwise_correlations(np.array([mid_ranks(column, weights) for column in columns]), weights)
+        return np.where(np.isnan(ranked), pearson, ranked)
     if len(columns) > _MOST_ORDINAL_VARIABLES:
         raise InputError(
             Message("Polychoric correlations take at most {limit} variables.", limit=_MOST_ORDINAL_VARIABLES)
@@ -40,4 +41,17 @@ def chosen_correlations(table: ActiveTable, pearson: Floats, settings: Settings,
                 )
             )
         line[:] = np.where(gaps, -1, np.searchsorted(levels, column))
-    return polychoric(codes, weights * table.size, tick)
+    found = polychoric(codes, weights * table.size, tick)
+    return np.where(pair_counts(codes < 0) < FEWEST_PAIRED, pearson, found)
+
+
+def noise_factors(table: ActiveTable) -> Floats:
+    """(p, p) how much more than Pearson's a polychoric correlation varies by chance: coarse answers tell less."""
+    kept = []
+    for rank in range(len(table.titles)):
+        observed = ~np.isnan(values := table.observed(rank))
+        shares = np.bincount(np.unique(values[observed], return_inverse=True)[1], table.sample.weights[observed])
+        kept.append(information_kept(shares / shares.sum()))
+    factors = 1 / np.sqrt(np.outer(kept, kept))
+    np.fill_diagonal(factors, 1)
+    return factors

@@ -9,24 +9,28 @@ import numpy as np
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.aids.adequacy import adequacy
 from acpgui.analysis.aids.aid import AidMaker
+from acpgui.analysis.aids.artefacts import artefacts
 from acpgui.analysis.aids.axis_descriptions import axis_descriptions
 from acpgui.analysis.aids.clusters import clusters
 from acpgui.analysis.aids.data_summary import data_summary
 from acpgui.analysis.aids.eigenvalues import scree
 from acpgui.analysis.aids.individuals import individuals
 from acpgui.analysis.aids.outliers import outliers
+from acpgui.analysis.aids.outliers.reference import Subspace
 from acpgui.analysis.aids.reconstruction import rebuilding_errors, rebuilt_table
 from acpgui.analysis.aids.retention import retention
 from acpgui.analysis.aids.supplementary import SUPPLEMENTARY_AIDS
 from acpgui.analysis.aids.variables import variables
 from acpgui.analysis.axes import Axes, Spectrum
 from acpgui.analysis.method import Fit, Watch
+from acpgui.analysis.options import USUAL_AXES
 from acpgui.analysis.scaling import Scaling, signed_by_correlations
 from acpgui.base.errors import InputError
 from acpgui.base.memory import require_memory
 from acpgui.base.messages import Message
 from acpgui.base.options import Settings
-from acpgui.base.progress import Tick, stage
+from acpgui.base.progress import Tick, checkpoint, stage
+from acpgui.methods.kpca.chance import KernelChance
 from acpgui.methods.kpca.checks import TOLERATED_ERROR, approximation_notices, kernel_doubts, require_tractable
 from acpgui.methods.kpca.options import GAMMA, WIDTHS
 from acpgui.methods.kpca.sentences import kernel_conventions
@@ -40,13 +44,16 @@ from acpgui.stats.preimages import learn_preimages
 MOST_EXACT_ROWS = 12_000  # the kernel then takes 1.2 GB
 _LANDMARK_COUNTS = (1000, 2000, 4000)
 _PREIMAGE_ROWS = 4000
+_REFITTED_ROWS = 2000
 
 
 def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     weights, name, scaling = table.sample.weights, settings["kernel"], Scaling.of(table)
     rows = scaling.rows(table.columns)
-    usual = default_gamma(name, rows)
+    usual = default_gamma(name, rows, near=settings["gamma_from"] == "near")
     kernel = Kernel(name, settings["gamma"] or usual, settings["degree"], settings["coef0"])
+    chance = KernelChance(table, scaling, kernel, settings["seed"])
+    settings = {**settings, "axes": settings["axes"] or max(USUAL_AXES, chance.most_advised)}
     try:
         axes, approximation = _find_axes(rows, kernel, weights, settings=settings, tick=watch.tick)
     except DegenerateKernelError as error:
@@ -71,12 +78,13 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
 
     aids: list[AidMaker] = [
         scree,
+        artefacts,
         individuals,
         partial(variables, correlations=correlations),
         *SUPPLEMENTARY_AIDS,
         axis_descriptions,
         clusters,
-        outliers,
+        partial(outliers, curved_refit=partial(_refit, table=table, kernel=kernel)),
         retention,
         rebuilt_table,
         rebuilding_errors,
@@ -94,12 +102,29 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
             distances=axes.distances * defined,
             spectrum=Spectrum(axes.eigenvalues, axes.inertia),
             rebuild=lambda coordinates: scaling.restored(preimages()(coordinates)),
+            chance=cache(lambda: chance.of(axes.eigenvalues)),
         ),
         aids=aids,
         conventions=kernel_conventions(name),
         chosen=chosen,
         notices=[*kernel_doubts(axes, weights), *approximation_notices(approximation)],
     )
+
+
+def _refit(columns: Columns, weights: Floats, count: int, *, table: ActiveTable, kernel: Kernel) -> Subspace:
+    """The same kernel on the rows that have a weight, standardised among themselves."""
+    some = np.flatnonzero(weights)
+    some = some[:: -(-len(some) // _REFITTED_ROWS)]
+    cells, shares = np.array([column[some] for column in columns]), weights[some] / weights[some].sum()
+    means = cells @ shares
+    deviations = np.sqrt((cells - means[:, None]) ** 2 @ shares)
+    # A variable that varies only among the other rows must still count against them.
+    deviations = np.where(np.ptp(cells, axis=1) > 0, deviations, [column.std() for column in columns])
+    scaling = Scaling(
+        means, deviations, deviations / np.sqrt(1 if table.column_weights is None else table.column_weights)
+    )
+    mapping = kernel_axes(scaling.rows(cells), kernel, count, shares, checkpoint).mapping
+    return Subspace(lambda others: mapping.project(scaling.rows(others)))
 
 
 def _find_axes(

@@ -29,6 +29,16 @@ GAMMA = Option(
     applies=lambda settings: settings["kernel"] not in ("cosine", "linear"),
     slider=WIDTHS,
 )
+GAMMA_FROM = Option(
+    "gamma_from",
+    Message("Gamma from"),
+    Message("The distance between rows from which gamma is set. The median is too wide to part nested groups."),
+    type=str,
+    default="near",
+    choices={"near": Message("Near rows"), "median": Message("Median")},
+    applies=lambda settings: settings["kernel"] in ("rbf", "laplacian") and settings["gamma"] is None,
+    advanced=True,
+)
 DEGREE = Option(
     "degree",
     Message("Degree"),

@@ -7,7 +7,7 @@ from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.analysis import CATEGORIES, NUMBERS, Analysis
 from acpgui.analysis.gaps import fill_gaps
 from acpgui.analysis.method import Family, Method, Variant
-from acpgui.analysis.options import AXES, CLUSTERS, IMPUTE_AXES, MISSING, SEED, THOROUGH
+from acpgui.analysis.options import AXES, CLUSTERS, IMPUTE_AXES, MISSING, SEED, THOROUGH, WEIGHTS_AS
 from acpgui.analysis.preparation import prepare
 from acpgui.base.messages import Message
 from acpgui.base.options import Option, Settings
@@ -33,7 +33,7 @@ _OWN_LEVEL = replace(
 
 
 def _prepare(dataset: Dataset, analysis: Analysis, settings: Settings, tick: Tick) -> ActiveTable:
-    table = prepare(dataset, analysis, settings["missing"])
+    table = prepare(dataset, analysis, settings)
     categories = (
         [levels.merged(settings["merge_rare"] / 100) for levels in table.categories]
         if settings["merge_rare"]
@@ -51,7 +51,7 @@ MCA = Method(
     variants=(
         Variant(Message("Multiple correspondences"), Message("MCA: for a survey whose answers are categories.")),
     ),
-    options=(AXES, _OWN_LEVEL, _MERGE_RARE, CLUSTERS, SEED, THOROUGH),
+    options=(AXES, _OWN_LEVEL, _MERGE_RARE, WEIGHTS_AS, CLUSTERS, SEED, THOROUGH),
     fit=partial(fit, averaged=True),
     family=Family.CATEGORIES,
     prepare=_prepare,
@@ -62,7 +62,7 @@ FAMD = Method(
     variants=(
         Variant(Message("Mixed data"), Message("FAMD: for numbers and categories together, each counting equally.")),
     ),
-    options=(AXES, MISSING, _MERGE_RARE, CLUSTERS, IMPUTE_AXES, SEED, THOROUGH),
+    options=(AXES, MISSING, _MERGE_RARE, WEIGHTS_AS, CLUSTERS, IMPUTE_AXES, SEED, THOROUGH),
     fit=partial(fit, averaged=False),
     family=Family.CATEGORIES,
     prepare=_prepare,

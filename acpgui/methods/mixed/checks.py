@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.analysis import Analysis
 from acpgui.analysis.levels import Levels
@@ -13,8 +15,9 @@ from acpgui.data.dataset import Dataset
 from acpgui.data.notices import Notice, Reanalyse, Reassign, Remedy
 from acpgui.data.rows import Rows
 from acpgui.data.vocabulary import Kind, Role
+from acpgui.stats.arrays import Floats
 
-_RARE = 5.0  # percent
+_RARE, _MOST_OF_AN_AXIS = 5.0, 50  # percent
 _FREQUENCY = re.compile(r"n|nb|freq\w*|fréq\w*|counts?|effectifs?|nombre|weights?|poids", re.IGNORECASE)
 _MOST_LEVELS = 3000
 _MOST_INDICATOR_CELLS = 1_000_000_000
@@ -76,6 +79,35 @@ def level_notices(dataset: Dataset, analysis: Analysis, table: ActiveTable, *, m
         yield Notice(message, warning=True)
 
 
+def axes_of_odd_levels(table: ActiveTable, method: str, contributions: Floats) -> Iterator[Notice]:
+    """Of the first two axes, one that missing answers or rare levels make."""
+    if not table.categories:
+        return
+    blank = np.array(
+        [code == levels.known.get("") for levels in table.categories for code in range(len(levels.titles))]
+    )
+    rare = np.concatenate([100 * levels.shares < _RARE * (1 - 1e-9) for levels in table.categories])
+    for axis, percents in enumerate(contributions.T[:2], 1):
+        if (percent := percents[blank].sum()) > _MOST_OF_AN_AXIS:
+            message = Message(
+                "Missing answers make {percent:.0f} % of axis {axis}: it tells who skipped questions.",
+                percent=percent,
+                axis=axis,
+            )
+            yield Notice(
+                message, Remedy(Message("Drop those rows"), Reanalyse(method, {"missing": "drop"})), warning=True
+            )
+            return
+        if (percent := percents[rare].sum()) > _MOST_OF_AN_AXIS and rare.mean() < 0.5:
+            message = Message(
+                "Rare levels make {percent:.0f} % of axis {axis}, so it describes only a few rows.",
+                percent=percent,
+                axis=axis,
+            )
+            yield Notice(message, Remedy(Message("Merge them"), Reanalyse(method, {"merge_rare": _RARE})), warning=True)
+            return
+
+
 def _numbers_among_answers(dataset: Dataset, analysis: Analysis, table: ActiveTable) -> Iterator[Notice]:
     def listed(positions: tuple[int, ...]) -> Message:
         return names(dataset.columns[position].name for position in positions)
@@ -90,7 +122,10 @@ def _numbers_among_answers(dataset: Dataset, analysis: Analysis, table: ActiveTa
         )
         yield Notice(
             message,
-            Remedy(Message("Weight the rows by it"), Reassign(dataset.ids_of(counts), Role.WEIGHT)),
+            Remedy(
+                Message("Weight the rows by it"),
+                Reanalyse(analysis.method, {"weights_as": "counts"}, weights=dataset.columns[counts[0]].id),
+            ),
             warning=True,
         )
     if coded := tuple(

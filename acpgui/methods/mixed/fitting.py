@@ -6,6 +6,7 @@ import numpy as np
 
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.aids.aid import AidMaker
+from acpgui.analysis.aids.artefacts import artefacts
 from acpgui.analysis.aids.axis_descriptions import axis_descriptions
 from acpgui.analysis.aids.categories import categories
 from acpgui.analysis.aids.clusters import clusters
@@ -16,14 +17,15 @@ from acpgui.analysis.aids.retention import retention
 from acpgui.analysis.aids.supplementary import supplementary_categories, supplementary_rows, supplementary_variables
 from acpgui.analysis.aids.variables import variables
 from acpgui.analysis.axes import Axes, Spectrum
+from acpgui.analysis.chance import wanted_axes
 from acpgui.analysis.method import Fit, Watch
 from acpgui.analysis.scaling import LINEAR_SIGNS
 from acpgui.base.options import Settings
 from acpgui.base.progress import stage
-from acpgui.methods.mixed.outputs import corrected_scree, level_summary, variable_links
+from acpgui.methods.mixed.chance import mixed_chance, mixed_law
+from acpgui.methods.mixed.outputs import corrected_scree, level_summary, odd_levels, variable_links
 from acpgui.methods.mixed.sentences import FAMD_CODING, MCA_CODING
 from acpgui.stats.arrays import Floats
-from acpgui.stats.decomposition import decompose
 
 
 def fit(table: ActiveTable, settings: Settings, watch: Watch, *, averaged: bool) -> Fit:
@@ -31,16 +33,14 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch, *, averaged: bool)
     width, count = len(table.titles), table.sample.variable_count
     numeric = np.ones(width) if table.column_weights is None else table.column_weights
     weights = np.concatenate([numeric, *(1 - levels.shares for levels in table.categories)])
-    columns = table.with_indicators()
-    linear = decompose(
-        columns,
-        settings["axes"],
+    unit = 1 / count if averaged else 1
+    linear = table.decompose(
+        wanted_axes(settings, mixed_law(table).most_advised),
         standardise=True,
-        row_weights=table.unequal_weights,
-        column_weights=weights / (count if averaged else 1),
+        column_weights=weights * unit,
         tick=stage(watch.tick, 0, 0.6),
     )
-    coordinates, distances = linear.project(columns, stage(watch.tick, 0.6, 1))
+    coordinates, distances = linear.project(table.with_indicators(), stage(watch.tick, 0.6, 1))
     contributions, correlations = 100 * linear.vectors**2, linear.column_correlations
     # A categorical variable's η² is the sum of its indicators' r², each times one less its level's share.
     starts = np.cumsum([0, *[1] * width, *(len(levels.titles) for levels in table.categories)])[:-1]
@@ -51,6 +51,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch, *, averaged: bool)
     if averaged:
         benzecri, greenacre = _corrected(linear.eigenvalues, count, len(weights)).T
         aids = [partial(corrected_scree, benzecri=benzecri, greenacre=greenacre), individuals]
+    aids += [artefacts, partial(odd_levels, contributions=contributions[width:])]
     if width:
         aids.append(partial(variables, correlations=correlations[:width], contributions=contributions[:width]))
     aids.append(partial(variable_links, links=links))
@@ -65,7 +66,12 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch, *, averaged: bool)
     spectrum = Spectrum(linear.eigenvalues, float(linear.eigenvalues.sum()))
     return Fit(
         axes=Axes(
-            coordinates=coordinates, project=linear.project, distances=distances, spectrum=spectrum, linear=linear
+            coordinates=coordinates,
+            project=linear.project,
+            distances=distances,
+            spectrum=spectrum,
+            linear=linear,
+            chance=mixed_chance(table, linear.eigenvalues, unit, settings),
         ),
         aids=aids,
         conventions=[MCA_CODING if averaged else FAMD_CODING, LINEAR_SIGNS],

@@ -9,6 +9,7 @@ from acpgui.analysis.aids.basis import Basis
 from acpgui.analysis.aids.eigenvalues import scree
 from acpgui.analysis.result import Findings
 from acpgui.analysis.table import Lines
+from acpgui.methods.mixed.checks import axes_of_odd_levels
 from acpgui.methods.mixed.figures import LINKS_SQUARE
 from acpgui.methods.mixed.sentences import corrected_remarks
 from acpgui.methods.mixed.tables import BENZECRI, CATEGORY_SUMMARY, GREENACRE, VARIABLE_LINKS
@@ -26,10 +27,22 @@ def variable_links(basis: Basis, links: Floats) -> Aid:
     return Aid(tables=[basis.axis_table(VARIABLE_LINKS, titles, links.view)], figures=[LINKS_SQUARE])
 
 
+def odd_levels(basis: Basis, contributions: Floats) -> Aid:
+    """`contributions` is (levels, k)."""
+
+    def findings() -> Findings:
+        notices = list(axes_of_odd_levels(basis.table, basis.analysis.method, contributions))
+        return Findings(notices=notices, remarks=[notice.message for notice in notices])
+
+    return Aid(findings=findings)
+
+
 def level_summary(basis: Basis) -> Aid:
     def lines() -> Lines:
         labels = [label for levels in basis.table.categories for label in levels.labels]
         shares = np.concatenate([levels.shares for levels in basis.table.categories])
-        return labels, {"individuals": shares * basis.table.size, "percent": shares * 100}
+        # An effective size is no head count.
+        total = basis.table.size if basis.settings["weights_as"] == "counts" else len(basis.counts)
+        return labels, {"individuals": shares * total, "percent": shares * 100}
 
     return Aid(tables=[CATEGORY_SUMMARY.listed(lines)])

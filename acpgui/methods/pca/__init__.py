@@ -2,7 +2,7 @@
 
 from acpgui.analysis.matrix_input import SAMPLE_SIZE, rows_or_matrix
 from acpgui.analysis.method import Method, Variant
-from acpgui.analysis.options import COMMON_OPTIONS
+from acpgui.analysis.options import COMMON_OPTIONS, OUTLIERS
 from acpgui.analysis.rotations import KAISER
 from acpgui.base.messages import Message
 from acpgui.methods.pca.fitting import fit
@@ -22,7 +22,7 @@ PCA = Method(
             {"covariance": True},
         ),
     ),
-    options=(SAMPLE_SIZE, *COMMON_OPTIONS, ROTATION_OF_COMPONENTS, KAISER, COVARIANCE, DIVISOR),
+    options=(SAMPLE_SIZE, *COMMON_OPTIONS, ROTATION_OF_COMPONENTS, KAISER, COVARIANCE, DIVISOR, OUTLIERS),
     fit=fit,
     prepare=rows_or_matrix,
 )

@@ -1,34 +1,22 @@
 """What PCA refuses, and what it warns of."""
 
-import re
-from collections.abc import Sequence
-
-import numpy as np
-
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message
 from acpgui.base.options import Settings
 from acpgui.data.notices import Notice, Reanalyse, Remedy
+from acpgui.data.spectra import spectrum_columns
 from acpgui.methods.pca.options import COVARIANCE
 from acpgui.stats.arrays import Floats
 
-_WAVELENGTH = re.compile("[1-9][0-9]{2,4}(?:[.,][0-9]+)?")
-
 
 def spectrum_notices(table: ActiveTable, settings: Settings) -> list[Notice]:
-    if settings["covariance"] or not _is_spectrum(table.names):
+    if settings["covariance"] or not (points := spectrum_columns(table.names)):
         return []
     message = Message("This looks like a spectrum. Standardising gives its flat parts as much weight as its peaks.")
-    return [Notice(message, Remedy(COVARIANCE.title, Reanalyse("pca", {"covariance": True})))]
-
-
-def _is_spectrum(names: Sequence[str]) -> bool:
-    """Many variables named by numbers in order, which are neither ranks nor years."""
-    places = np.array([float(name.replace(",", ".")) for name in names[:200] if _WAVELENGTH.fullmatch(name)])
-    if len(places) < max(20, 0.9 * min(len(names), 200)) or 1800 <= places.min() <= places.max() <= 2100:
-        return False
-    return len(set(np.sign(np.diff(places)))) == 1
+    # In its own unit, a measurement beside the spectrum would be the whole of axis 1.
+    only = tuple(table.ids[rank] for rank in points) if len(points) < len(table.ids) else None
+    return [Notice(message, Remedy(COVARIANCE.title, Reanalyse("pca", {"covariance": True}, active=only)))]
 
 
 def require_rotatable(table: ActiveTable, settings: Settings) -> None:

@@ -6,13 +6,13 @@ from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.analysis import Analysis
 from acpgui.analysis.gaps import fill_gaps
 from acpgui.analysis.method import Method, Variant
-from acpgui.analysis.options import AXES, CLUSTERS, MISSING, SEED, THOROUGH
+from acpgui.analysis.options import AXES, CLUSTERS, MISSING, OUTLIERS, SEED, THOROUGH, WEIGHTS_AS
 from acpgui.analysis.preparation import prepare
 from acpgui.base.messages import Message
 from acpgui.base.options import Option, Settings
 from acpgui.base.progress import Tick
 from acpgui.data.dataset import Dataset
-from acpgui.methods.ppca.fitting import fit
+from acpgui.methods.ppca.fitting import BY_EM, fit
 
 _OPTIONS = (
     Option(
@@ -23,10 +23,18 @@ _OPTIONS = (
         default="hand",
         choices={"hand": Message("Set by hand"), "bic": Message("By BIC"), "held-out": Message("By held-out rows")},
     ),
-    replace(AXES, applies=lambda settings: settings["axes_by"] == "hand"),
     replace(
-        MISSING, explanation=Message("Imputing fits the model to the observed cells by EM, then predicts the others.")
+        AXES,
+        explanation=Message("How many axes the model has. By default, the BIC decides, with 2 at least."),
+        applies=lambda settings: settings["axes_by"] == "hand",
     ),
+    replace(
+        MISSING,
+        explanation=Message(
+            "Estimating fits the model to the observed cells by EM, then predicts the others. So does imputing."
+        ),
+    ),
+    WEIGHTS_AS,
     CLUSTERS,
     Option(
         "simulate",
@@ -37,14 +45,15 @@ _OPTIONS = (
         bounds=(0, 100_000),
         advanced=True,
     ),
+    OUTLIERS,
     SEED,
     THOROUGH,
 )
 
 
 def _prepare(dataset: Dataset, analysis: Analysis, settings: Settings, tick: Tick) -> ActiveTable:
-    table = prepare(dataset, analysis, settings["missing"])
-    return table if settings["missing"] == "impute" else fill_gaps(table, settings, tick)
+    table = prepare(dataset, analysis, settings)
+    return table if settings["missing"] in BY_EM else fill_gaps(table, settings, tick)
 
 
 PPCA = Method(

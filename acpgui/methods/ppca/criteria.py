@@ -9,6 +9,7 @@ from acpgui.base.lazy import lazy
 from acpgui.base.progress import checkpoint
 from acpgui.stats.arrays import Floats
 from acpgui.stats.latent import LatentModel, closed_forms, log_likelihoods, maximise
+from acpgui.stats.permutations import padded
 
 _MOST_AXES, _MOST_AXES_WITH_GAPS = 30, 10
 _FOLDS = 5
@@ -33,21 +34,29 @@ class Criteria:
         return [maximise(model, rows, weights, 1e-6, checkpoint)[0] for model in models] if self.has_gaps else models
 
     @lazy
-    def values(self) -> dict[str, Floats]:
-        """For each number of axes: the log-likelihood, the BIC, and the mean log-likelihood of held-out rows."""
+    def _sample(self) -> tuple[Floats, Floats]:
         some = self.table.some_rows(_MOST_ROWS_WITH_GAPS if self.has_gaps else _MOST_ROWS, self.seed)
-        rows, size = self.rows[some], self.table.size * len(some) / len(self.rows)
-        weights = self.table.sample.weights[some] / self.table.sample.weights[some].sum()
-        models = self._models(rows, weights)
+        return self.rows[some], self.table.sample.weights[some] / self.table.sample.weights[some].sum()
+
+    @lazy
+    def _in_sample(self) -> dict[str, Floats]:
+        rows, weights = self._sample
+        models, size = self._models(rows, weights), self.table.size * len(rows) / len(self.rows)
         likelihoods = size * log_likelihoods(models, rows, weights)
         penalties = np.log(size) * np.array([model.parameters for model in models])
-        held_out, folds = np.zeros(len(models)), np.random.default_rng(self.seed).permutation(len(rows)) % _FOLDS
+        return {"likelihood": likelihoods, "bic": penalties - 2 * likelihoods}
+
+    @lazy
+    def values(self) -> dict[str, Floats]:
+        """For each number of axes: the log-likelihood, the BIC, and the mean log-likelihood of held-out rows."""
+        (rows, weights), count = self._sample, len(self._in_sample["bic"])
+        held_out, folds = np.zeros(count), np.random.default_rng(self.seed).permutation(len(rows)) % _FOLDS
         for held in (folds == fold for fold in range(min(_FOLDS, len(rows)))):
             taught = self._models(rows[~held], weights[~held]) if np.count_nonzero(~held) > 2 else []
             scores = log_likelihoods(taught, rows[held], weights[held])
-            held_out += np.append(scores, np.full(len(models), np.nan))[: len(models)]
-        return {"likelihood": likelihoods, "bic": penalties - 2 * likelihoods, "held_out": held_out}
+            held_out += padded(scores, count)
+        return {**self._in_sample, "held_out": held_out}
 
     def best(self, criterion: str) -> int:
-        costs = self.values["bic"] if criterion == "bic" else -self.values["held_out"]
+        costs = self._in_sample["bic"] if criterion == "bic" else -self.values["held_out"]
         return 1 + int(np.argmin(np.append(np.nan_to_num(costs, nan=np.inf), np.inf)))

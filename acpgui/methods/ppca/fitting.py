@@ -1,12 +1,13 @@
 """Tipping and Bishop's model, by maximum likelihood."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.aids.adequacy import adequacy
+from acpgui.analysis.aids.artefacts import artefacts
 from acpgui.analysis.aids.axis_descriptions import axis_descriptions
 from acpgui.analysis.aids.clusters import clusters
 from acpgui.analysis.aids.data_summary import data_summary
@@ -15,35 +16,41 @@ from acpgui.analysis.aids.individuals import individuals
 from acpgui.analysis.aids.reconstruction import rebuilding_errors, rebuilt_table
 from acpgui.analysis.aids.supplementary import SUPPLEMENTARY_AIDS
 from acpgui.analysis.aids.variables import variables
-from acpgui.analysis.axes import Axes, Placed, Spectrum
-from acpgui.analysis.gaps import with_filled_cells
+from acpgui.analysis.axes import Axes, Chance, Placed, Spectrum
+from acpgui.analysis.chance import linear_chance
+from acpgui.analysis.gaps import estimation, with_filled_cells
 from acpgui.analysis.method import Fit, Watch
 from acpgui.analysis.scaling import Scaling
-from acpgui.base.messages import Message
 from acpgui.base.options import Settings
-from acpgui.base.progress import stage
+from acpgui.base.progress import checkpoint, stage
 from acpgui.methods.ppca.checks import UNSETTLED_EM, check_noise
 from acpgui.methods.ppca.criteria import Criteria
 from acpgui.methods.ppca.outputs import axes_by_likelihood, row_likelihoods
 from acpgui.methods.ppca.posteriors import Posteriors
 from acpgui.methods.ppca.sentences import PPCA_CONVENTIONS
 from acpgui.stats.arrays import Columns, Floats, ratio
-from acpgui.stats.association import correlations_with_axes
+from acpgui.stats.completion import Completion
+from acpgui.stats.decomposition import Wanted
 from acpgui.stats.latent import closed_forms, maximise
+
+BY_EM = ("estimate", "impute")
+_FEWEST_UNASKED = 2  # axes, for a map
 
 
 def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     scaling, weights = Scaling.of(table), table.sample.weights
-    by_em = bool(table.gaps) and settings["missing"] == "impute"
+    by_em = bool(table.gaps) and settings["missing"] in BY_EM
     chosen: dict[str, int] = {}
     gappy = scaling.rows([table.observed(rank) for rank in range(len(table.titles))] if by_em else table.columns)
     criteria, wanted = Criteria(table, gappy, settings["seed"]), settings["axes"]
     if settings["axes_by"] != "hand":
         wanted = chosen["axes"] = criteria.best(settings["axes_by"])
+    elif wanted is None:
+        wanted = max(criteria.best("bic"), min(_FEWEST_UNASKED, len(table.titles) - 1))
     models, eigenvalues = closed_forms(
         table.columns, scaling.units, table.unequal_weights, wanted, stage(watch.tick, 0, 0.2)
     )
-    notices = check_noise(len(models), wanted)
+    notices = check_noise(len(models), settings["axes"] or 0)
     model = models[-1]
     if len(models) < wanted:
         chosen["axes"] = len(models)
@@ -67,19 +74,24 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     coordinates, by_row = model.place(gappy)
     if by_em:
         cells = np.where(np.isnan(gappy.T), rebuild(coordinates).T, np.asarray(table.columns))
-        table = with_filled_cells(replace(table, columns=cells), Message("the model, fitted by EM"))
-        correlations = correlations_with_axes(cells, coordinates, weights)
-    else:  # the axes are then PCA's
-        directions = ratio(model.loadings, np.linalg.norm(model.loadings, axis=0))
-        correlations = directions * np.sqrt(eigenvalues[: len(models)]) * (scaling.units / scaling.deviations)[:, None]
+        completion = Completion(model=model, means=scaling.means, units=scaling.units, rows=gappy, weights=weights)
+        table = with_filled_cells(replace(table, columns=cells, completion=completion), estimation(completion))
+    # The axes are those of a PCA of the expected covariances.
+    directions = ratio(model.loadings, np.linalg.norm(model.loadings, axis=0))
+    spreads = Scaling.of(table).deviations / scaling.units
+    correlations = directions * np.sqrt(spectrum.eigenvalues[: len(models)]) / spreads[:, None]
     likelihoods, distances = by_row.T
     found = Posteriors(
         model=model, rows=gappy, scaling=scaling, likelihoods=likelihoods, distances=distances, has_gaps=by_em
     )
+    chance = linear_chance(table, spectrum.eigenvalues, spreads, settings)
+    if by_em:  # its spectrum stops at the kept axes
+        chance = cache(lambda: _chance_with_gaps(table, settings))
     return Fit(
-        axes=Axes(coordinates=coordinates, project=project, spectrum=spectrum, rebuild=rebuild),
+        axes=Axes(coordinates=coordinates, project=project, spectrum=spectrum, rebuild=rebuild, chance=chance),
         aids=[
             scree,
+            partial(artefacts, correlations=correlations),
             individuals,
             partial(variables, correlations=np.clip(correlations, -1, 1), loadings=model.loadings),
             *SUPPLEMENTARY_AIDS,
@@ -89,11 +101,16 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
             rebuilt_table,
             rebuilding_errors,
             adequacy,
-            partial(data_summary, cell_errors=found.cell_errors if by_em else None),
+            data_summary,
             partial(row_likelihoods, found=found),
         ],
         conventions=PPCA_CONVENTIONS,
         chosen=chosen,
         notices=notices,
-        completed=replace(table, fill=fill if settings["missing"] == "impute" else None),
+        completed=replace(table, fill=fill if settings["missing"] in BY_EM else None),
     )
+
+
+def _chance_with_gaps(table: ActiveTable, settings: Settings) -> Chance:
+    linear = table.decompose(Wanted(1), standardise=True, column_weights=table.column_weights, tick=checkpoint)
+    return linear_chance(table, linear.eigenvalues, linear.multipliers * linear.deviations, settings)()

@@ -1,9 +1,10 @@
 """What a probabilistic model adds: likelihoods, uncertainties, simulated rows and a way to count the axes."""
 
-from functools import partial
+from functools import cache, partial
 
 from acpgui.analysis.aids.aid import Aid
 from acpgui.analysis.aids.basis import Basis
+from acpgui.analysis.aids.outliers.distances import Distances
 from acpgui.analysis.result import Findings
 from acpgui.analysis.table import Cells
 from acpgui.data.vocabulary import MOST_VARIABLES
@@ -28,12 +29,16 @@ def axes_by_likelihood(basis: Basis, criteria: Criteria) -> Aid:
 
 
 def row_likelihoods(basis: Basis, found: Posteriors) -> Aid:
+    @cache
+    def judged() -> Posteriors:
+        return found.without(Distances(basis).set_aside, basis.table.columns, basis.table.sample.weights)
+
     def by_row() -> Cells:
         return {
-            "likelihood": found.likelihoods,
-            "distance": found.distances,
-            "p_value": found.p_values,
-            "outlier": found.unlikely,
+            "likelihood": judged().likelihoods,
+            "distance": judged().distances,
+            "p_value": judged().p_values,
+            "outlier": judged().unlikely,
         }
 
     def simulated() -> Floats:
@@ -45,4 +50,4 @@ def row_likelihoods(basis: Basis, found: Posteriors) -> Aid:
     ]
     if draws := [str(draw + 1) for draw in range(basis.settings["simulate"])]:
         tables.append(SIMULATED_ROWS.table(draws, simulated, across=basis.table.titles, withheld=basis.unless_wide()))
-    return Aid(tables=tables, figures=[UNLIKELY_ROWS], findings=partial(model_findings, basis, found))
+    return Aid(tables=tables, figures=[UNLIKELY_ROWS], findings=lambda: model_findings(basis, found, judged()))

@@ -1,14 +1,15 @@
 """What a fitted model says of each row: its likelihood, and how sure its coordinates and its filled cells are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from acpgui.analysis.aids.outliers.distances import LEVEL
+from acpgui.analysis.aids.outliers.reference import LEVEL
 from acpgui.analysis.scaling import Scaling
 from acpgui.base.lazy import lazy
-from acpgui.stats.arrays import Floats, Mask
-from acpgui.stats.latent import LatentModel
+from acpgui.base.progress import checkpoint
+from acpgui.stats.arrays import Columns, Floats, Mask
+from acpgui.stats.latent import LatentModel, closed_forms, maximise
 from acpgui.stats.significance import chi2_p
 from acpgui.stats.threads import in_threads
 
@@ -41,10 +42,15 @@ class Posteriors:
         )
         return np.sqrt(np.vstack(list(variances)))
 
-    def cell_errors(self) -> Floats:
-        """The standard error of each filled cell, column by column, in the variables' own units."""
-        model, gaps = self.model, np.isnan(self.rows)
-        variances = np.vstack(
-            [np.broadcast_to(model.cell_variances(each), gaps[run].shape) for run, each in model.posteriors(self.rows)]
-        )
-        return (np.sqrt(variances) * self.scaling.units).T[gaps.T]
+    def without(self, far: Mask, columns: Columns, weights: Floats) -> "Posteriors":
+        """The rows as judged by a model of the others, so that far rows do not hide one another."""
+        if not far.any():
+            return self
+        shares = np.where(far, 0, weights) / weights[~far].sum()
+        cells = self.scaling.rows(columns).T
+        models = closed_forms(cells, None, shares, self.model.loadings.shape[1], checkpoint)[0]
+        if not models:
+            return self
+        model = maximise(models[-1], self.rows, shares, 1e-6, checkpoint)[0] if self.has_gaps else models[-1]
+        likelihoods, distances = model.place(self.rows)[1].T
+        return replace(self, model=model, likelihoods=likelihoods, distances=distances)

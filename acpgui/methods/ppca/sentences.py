@@ -3,6 +3,7 @@
 import numpy as np
 
 from acpgui.analysis.aids.basis import Basis
+from acpgui.analysis.aids.retention import advised_findings
 from acpgui.analysis.result import Findings
 from acpgui.analysis.scaling import LINEAR_SIGNS, STANDARDISED
 from acpgui.analysis.views.phrases import FEW
@@ -27,12 +28,13 @@ def best_axes(basis: Basis, criteria: Criteria) -> Findings:
         other=by_rows,
     )
     remedy = Remedy(Message("Let the BIC choose"), Reanalyse(basis.analysis.method, {"axes_by": "bic"}))
-    disagrees = basis.settings["axes_by"] == "hand" and by_bic != basis.kept
+    disagrees = basis.settings["axes_by"] == "hand" and basis.settings["axes"] not in (None, by_bic)
     notices = [Notice(remark, remedy)] if disagrees else []
     return Findings({"axes_by_bic": by_bic, "axes_by_held_out": by_rows}, notices, [remark])
 
 
-def model_findings(basis: Basis, found: Posteriors) -> Findings:
+def model_findings(basis: Basis, found: Posteriors, judged: Posteriors) -> Findings:
+    """`judged` tells the unlikely rows."""
     model, likelihood = found.model, float(basis.counts @ found.likelihoods)
     remarks = [
         Message(
@@ -41,10 +43,16 @@ def model_findings(basis: Basis, found: Posteriors) -> Findings:
             value=likelihood,
         )
     ]
-    if count := int(np.count_nonzero(found.unlikely)):
-        rows = names(basis.row_names(np.argsort(found.p_values, kind="stable")[: min(count, FEW)]), count, FEW)
+    if count := int(np.count_nonzero(judged.unlikely)):
+        rows = names(basis.row_names(np.argsort(judged.p_values, kind="stable")[: min(count, FEW)]), count, FEW)
         remarks.append(
-            Message("Unlikely under the model, as 1 % of ordinary individuals would also be: {rows}.", rows=rows)
+            Message(
+                "Unlikely under the model: {rows}. That is {percent:.1f} % of the rows, where chance gives 1 %.",
+                rows=rows,
+                percent=100 * count / len(judged.unlikely),
+            )
         )
     bic = float(np.log(basis.table.size) * model.parameters - 2 * likelihood)
-    return Findings({"noise_variance": model.noise, "log_likelihood": likelihood, "bic": bic}, remarks=remarks)
+    advice = advised_findings(min(basis.advised, basis.kept) if basis.settings["axes"] is None else basis.advised)
+    values = {"noise_variance": model.noise, "log_likelihood": likelihood, "bic": bic, **advice.values}
+    return Findings(values, advice.notices, [*(notice.message for notice in advice.notices), *remarks])

@@ -19,7 +19,7 @@ AXES_LIKELIHOODS = TableKind(
 ROW_LIKELIHOODS = TableKind(
     key="row_likelihoods",
     title=Message("Outliers: likelihood"),
-    explanation=Message("How likely each row is under the model, and whether its distance passes the 99 % limit."),
+    explanation=Message("How likely each row is under the model, and whether its distance exceeds the 99 % limit."),
     index=EACH_ROW,
     columns=(
         TableColumn("likelihood", Message("log-likelihood"), ".3f"),

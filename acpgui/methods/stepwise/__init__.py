@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from acpgui.analysis.method import Family, Method, Variant
-from acpgui.analysis.options import IMPUTE_AXES, MISSING, SEED, THOROUGH
+from acpgui.analysis.options import IMPUTE_AXES, MISSING, SEED, THOROUGH, WEIGHTS_AS
 from acpgui.base.messages import Message
 from acpgui.base.options import Option, Refers
 from acpgui.methods.stepwise.fitting import fit
@@ -45,7 +45,13 @@ _OPTIONS = (
         bounds=(0, 1),
         applies=lambda settings: settings["direction"] != "forward",
     ),
-    replace(MISSING, default="drop"),  # a filled cell would count as evidence in the tests
+    replace(
+        MISSING,
+        explanation=Message("Rows with a gap are dropped, since a filled cell would count as evidence in the tests."),
+        default="drop",
+        choices={key: title for key, title in MISSING.choices.items() if key != "estimate"},
+    ),
+    WEIGHTS_AS,
     IMPUTE_AXES,
     SEED,
     THOROUGH,

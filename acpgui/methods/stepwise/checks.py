@@ -21,17 +21,31 @@ def require_enough_rows(table: ActiveTable, rules: Rules) -> None:
         )
 
 
-def selection_notices(table: ActiveTable, selection: Selection) -> Iterator[Notice]:
+def predicts(selection: Selection, cross_validated_r2: float) -> bool:
+    """Whether the model beats the target's mean on new rows, where that can be told."""
+    return bool(selection.chosen) and not cross_validated_r2 <= 0
+
+
+def verdict_notice(table: ActiveTable, selection: Selection, cross_validated_r2: float) -> Notice:
     if not selection.chosen:
-        yield Notice(Message("No variable passes the test, so the model is only the target's mean."), warning=True)
-    else:
-        kept = tuple(table.ids[at] for at in sorted(selection.chosen))
+        return Notice(Message("No variable passes the test, so the model is only the target's mean."), warning=True)
+    columns = names(table.titles[at] for at in selection.chosen)
+    if not predicts(selection, cross_validated_r2):
         message = Message(
-            "Chosen: {columns}. Their p-values and R² are optimistic, since the same rows chose them.",
-            columns=names(table.titles[at] for at in selection.chosen),
+            "The model predicts new rows no better than the mean does, so its choice may be chance: {columns}.",
+            columns=columns,
         )
-        remedy = Remedy(Message("PCA of these variables"), Reanalyse("pca", active=kept))
-        yield Notice(message, remedy if len(kept) > 1 else None)
+        return Notice(message, warning=True)
+    kept = tuple(table.ids[at] for at in sorted(selection.chosen))
+    message = Message(
+        "Chosen: {columns}. Their p-values and R² are optimistic, since the same rows chose them.", columns=columns
+    )
+    return Notice(
+        message, Remedy(Message("PCA of these variables"), Reanalyse("pca", active=kept)) if len(kept) > 1 else None
+    )
+
+
+def selection_notices(table: ActiveTable, selection: Selection) -> Iterator[Notice]:
     if selection.collinear:
         message = Message(
             "Skipped, as exact combinations of variables already in the model: {columns}.",

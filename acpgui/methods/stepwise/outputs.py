@@ -9,6 +9,7 @@ from acpgui.analysis.result import Findings
 from acpgui.analysis.table import Cells, Lines
 from acpgui.base.messages import Message
 from acpgui.base.progress import checkpoint
+from acpgui.methods.stepwise.checks import predicts, verdict_notice
 from acpgui.methods.stepwise.figures import REGRESSION_FIGURES
 from acpgui.methods.stepwise.regression import Regression, adjusted_r2
 from acpgui.methods.stepwise.sentences import regression_remarks
@@ -48,7 +49,11 @@ def regression_results(basis: Basis, found: Regression) -> Aid:
             "cross_validated_r2": cross_validated_r2(found.folds, table.size, found.rules, checkpoint),
             "residual_standard_error": error,
         }
-        return Findings(values, remarks=list(regression_remarks(basis, found, values)))
+        honest = values["cross_validated_r2"]
+        values["recommended_axes"] = int(predicts(selection, honest))
+        return Findings(
+            values, [verdict_notice(table, selection, honest)], list(regression_remarks(basis, found, values))
+        )
 
     tables = [
         COEFFICIENTS.table(["(intercept)", *titles], coefficients),

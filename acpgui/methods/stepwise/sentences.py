@@ -6,6 +6,7 @@ import numpy as np
 
 from acpgui.analysis.aids.basis import Basis
 from acpgui.base.messages import Message, Plural, names, quoted
+from acpgui.methods.stepwise.checks import predicts, verdict_notice
 from acpgui.methods.stepwise.regression import Regression
 
 REGRESSION_CONVENTIONS = ((Message("Model"), Message("Least squares with an intercept; two-sided Student tests.")),)
@@ -13,6 +14,14 @@ REGRESSION_CONVENTIONS = ((Message("Model"), Message("Least squares with an inte
 
 def regression_remarks(basis: Basis, found: Regression, values: dict[str, float]) -> Iterator[Message]:
     assert basis.table.target is not None
+    if found.selection.chosen and not predicts(found.selection, values["cross_validated_r2"]):
+        yield verdict_notice(basis.table, found.selection, values["cross_validated_r2"]).message
+        yield Message(
+            "Its R² is {r2:.3f} on the rows that chose it, and {honest:.3f} on others.",
+            r2=values["r2"],
+            honest=values["cross_validated_r2"],
+        )
+        return
     yield Plural(
         "{count} of {candidates:,} candidates was chosen. It explains {percent:.1f} % of the variance of {target}.",
         "{count} of {candidates:,} candidates were chosen. They explain {percent:.1f} % of the variance of {target}.",

@@ -7,7 +7,6 @@ import numpy as np
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.analysis import Analysis
 from acpgui.analysis.gaps import complete_table
-from acpgui.analysis.preparation import is_constant
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, Plural, names, quoted
 from acpgui.base.options import Settings
@@ -17,6 +16,7 @@ from acpgui.data.dataset import Dataset
 from acpgui.data.notices import Notice
 from acpgui.data.transforms import transformer
 from acpgui.data.vocabulary import MOST_VARIABLES, Role, RowRole
+from acpgui.stats.constants import is_constant
 
 
 def prepare_with_target(dataset: Dataset, analysis: Analysis, settings: Settings, tick: Tick) -> ActiveTable:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from acpgui.analysis.aids.clusters.tables import CLUSTER_TREE
+from acpgui.analysis.aids.clusters.tables import CLUSTER_MEMBERS, CLUSTER_TREE
 from acpgui.analysis.places import Shelf, Slot
 from acpgui.analysis.result import FigureKind, Result
 from acpgui.base.messages import Message
@@ -15,7 +15,8 @@ def _dendrogram(result: Result, _style: Style) -> Figure:
     table = result.table(CLUSTER_TREE)
     sizes, gains, clusters, suggested = table.select("rows", "inertia", "cluster", "suggested").T
     heights = np.sort(gains[1:])[::-1]
-    count = min(int(result.values.get("clusters", suggested[0])), len(gains))
+    members = result.get(CLUSTER_MEMBERS)
+    count = min(int(suggested[0] if members is None else members.column("cluster").max()), len(gains))
     cut = (heights[count - 2] + (heights[count - 1] if count <= len(heights) else 0)) / 2
     curves: list[Mark] = []
 
@@ -45,7 +46,7 @@ def _dendrogram(result: Result, _style: Style) -> Figure:
         count=count,
         suggested=int(suggested[0]),
     )
-    if "clusters" not in result.values:
+    if members is None:
         caption = Message("Ward's tree. The line is the suggested cut, into {count} clusters.", count=count)
     return Figure("dendrogram", Message("Dendrogram"), [plot], captions=[caption], cut_heights=heights)
 

@@ -6,7 +6,14 @@ import numpy as np
 
 from acpgui.analysis.aids.basis import Basis
 from acpgui.analysis.aids.clusters.partition import Partition
-from acpgui.analysis.aids.profiles import FEATURES, PROFILE_COLUMNS, SIGNIFICANT, by_strength, group_profiles
+from acpgui.analysis.aids.profiles import (
+    FEATURES,
+    PROFILE_COLUMNS,
+    SIGNIFICANT,
+    active_features,
+    by_strength,
+    group_profiles,
+)
 from acpgui.analysis.places import Chapter
 from acpgui.analysis.table import (
     BY_AXIS,
@@ -50,7 +57,8 @@ CLUSTER_TRAITS = TableKind(
     key="cluster_description",
     title=Message("Clusters: description"),
     explanation=Message(
-        "The means, or percents of a category, that set each cluster apart at p < 0.05, the strongest first."
+        "The means, or percents of a category, that set each cluster apart, the strongest first. "
+        "Active variables made the clusters, so they get no p-value."
     ),
     index=FEATURES,
     columns=(_CLUSTER, *PROFILE_COLUMNS),
@@ -96,6 +104,8 @@ def _traits(basis: Basis, found: Partition) -> Lines:
         for at in by_strength(profile)
         if profile["p_value"][at] < SIGNIFICANT
     ]
+    for profile in profiles:
+        profile["p_value"][active_features(basis, len(features))] = np.nan
     columns = {column.name: [profiles[group][column.name][at] for group, at in telling] for column in PROFILE_COLUMNS}
     return [features[at] for _, at in telling], {"cluster": [group + 1 for group, _ in telling], **columns}
 
@@ -106,7 +116,7 @@ def _paragons(basis: Basis, found: Partition) -> Lines:
     return list(basis.row_names(rows)), {"cluster": found.labels[rows] + 1, "distance": found.distances[rows]}
 
 
-def tree_table(basis: Basis, tree: Callable[[], Tree], labels: Integers | None) -> Table:
+def tree_table(basis: Basis, tree: Callable[[], Tree], suggested: Callable[[], int], labels: Integers | None) -> Table:
     """The top of the tree, one line for each leaf in drawing order."""
 
     def lines() -> Lines:
@@ -125,7 +135,7 @@ def tree_table(basis: Basis, tree: Callable[[], Tree], labels: Integers | None) 
             rows = np.flatnonzero(below == node)
             names.append(basis.row_names(rows)[0] if len(rows) == 1 else f"({len(rows)})")
             main = np.nan if labels is None else int(np.bincount(labels[rows]).argmax()) + 1
-            values.append([len(rows), gain, main, whole.suggested()])
+            values.append([len(rows), gain, main, suggested()])
 
         visit(2 * count - 2, np.nan)
         return names, values

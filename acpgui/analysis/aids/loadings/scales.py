@@ -73,7 +73,9 @@ def _reliability(basis: Basis, items: Integers, keys: Floats) -> Reliability:
         return Reliability(items=len(items), reversed=0, alpha=np.nan, standardised=np.nan)
     if len(table.sample.weights):
         observed, weights = np.array([table.observed(rank) for rank in items.tolist()]), table.sample.weights
-        correlations, shares = pairwise_correlations(observed, weights)[0], ~np.isnan(observed) * weights
+        correlations, shares = pairwise_correlations(observed, weights), ~np.isnan(observed) * weights
+        if (unpaired := np.isnan(correlations)).any():
+            correlations[unpaired] = basis.evidence[0][np.ix_(items, items)][unpaired]
         centred = np.nan_to_num(observed - np.average(np.nan_to_num(observed), 1, shares)[:, None])
         deviations = np.sqrt(np.average(centred**2, 1, shares))
     else:

@@ -1,12 +1,13 @@
 """What the notices and the commentary say of outliers."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from acpgui.analysis.aids.outliers.distances import LEVEL, Distances
+from acpgui.analysis.aids.outliers.distances import Distances
+from acpgui.analysis.aids.outliers.reference import LEVEL
 from acpgui.analysis.aids.outliers.tables import OUTLIER_CAUSES, ROW_DISTANCES, SUPPLEMENTARY_DISTANCES
-from acpgui.analysis.aids.retention.rules import kept_by_most
 from acpgui.analysis.places import Topic
 from acpgui.analysis.result import AnyPassage, Passage, Result, SelectionPassage
 from acpgui.analysis.table import Table
@@ -26,8 +27,8 @@ def far_out(distances: Distances) -> Iterator[Notice]:
     if count > _MOST_ROWS_NOTICED:  # so large a table always has some
         return
     # When the axes leave little, a residual can be unusual and still be no concern, unless it is most of what is left.
-    concern = min(basis.spectrum.inertia / 10, distances.q.sum() / 2)
-    beyond = distances.values > np.maximum(distances.limits_at(1 - (1 - LEVEL) / count), [0, concern])
+    concern = min(basis.spectrum.inertia / 10, distances.values[:, 1].sum() / 2)
+    beyond = distances.values > np.maximum(distances.reference.limits(1 - (1 - LEVEL) / count), [0, concern])
     rows = distances.outliers[beyond[distances.outliers].any(axis=1)]
     if rows.size:
         message = Plural(
@@ -37,48 +38,83 @@ def far_out(distances: Distances) -> Iterator[Notice]:
             rows=names(basis.row_names(rows), len(rows), 4),
         )
         shown = Show("outliers", tuple(basis.table.sample.active_rows[rows].tolist()))
-        yield Notice(message, Remedy(Message("Show the outliers"), shown))
+        lone = basis.artefacts.lone_row  # it has a notice of its own
+        is_told = lone is not None and rows.tolist() == [lone.rank]
+        yield Notice(message, Remedy(Message("Show the outliers"), shown), minor=is_told)
 
 
-def _outliers(result: Result, _style: Style) -> Iterator[Message]:
-    table, values = result.table(ROW_DISTANCES), result.values
-    limits = np.array([values["t2_limit"], values["q_limit"]])
-    t2, q = (table.select("t2", "q") / limits).T
+def _outliers(distances: Distances, result: Result, _style: Style) -> Iterator[Message]:
+    if np.isnan(distances.limits).all():
+        return
+    table, count = result.table(ROW_DISTANCES), len(distances.outliers)
+    t2, q = (distances.values / distances.limits).T
+    yield from _how_judged(distances)
     if (t2 > 1).any():
-        yield Message(
-            "Far out along the kept axes, past the 99 % limit of T²: {rows}.", rows=top_names(table, t2, t2 > 1)
-        )
+        yield Message("Far out along the axes, over the 99 % limit of T²: {rows}.", rows=top_names(table, t2, t2 > 1))
     if (q > 1).any():
         yield Message(
-            "Badly described by the kept axes, past the 99 % limit of Q: {rows}.", rows=top_names(table, q, q > 1)
+            "Farther from the axes than the others are, over the 99 % limit of Q: {rows}.",
+            rows=top_names(table, q, q > 1),
         )
-    if (others := result.get(SUPPLEMENTARY_DISTANCES)) and (beyond := others.column("outlier") > 0).any():
-        excess = limit_multiples(others.select("t2", "q"), limits)
-        yield Message("Supplementary individuals past a limit: {rows}.", rows=top_names(others, excess, beyond))
-    if table.column("outlier").any():
-        yield Message("About 1 % of ordinary individuals pass each limit by chance.")
-        advised = values.get("recommended_axes")
-        if advised and values["outlier_axes"] > max(advised, kept_by_most(result)):
-            yield Message(
-                "These distances use {count} axes, more than are advised. Keep fewer to judge on the main ones alone.",
-                count=values["outlier_axes"],
-            )
-        if (causes := result.get(OUTLIER_CAUSES)) is not None:
+    if count:
+        yield _beside_chance(count, len(t2))
+        if (causes := result.get(OUTLIER_CAUSES)) is not None and len(causes.index):
             yield Message(
                 "The cells most responsible, farthest individual first: {cells}.",
                 cells=names(causes.index, len(causes.index), 6),
             )
-    elif not np.isnan(limits).all():
-        yield Message("No active individual passes the 99 % limits.")
+    else:
+        yield Message("No active individual exceeds the 99 % limits.")
+    if others := result.get(SUPPLEMENTARY_DISTANCES):
+        excess = limit_multiples(distances.supplementary, distances.new_row_limits)
+        if (excess > 1).any():
+            rows = top_names(others, excess, excess > 1)
+            yield Message("Supplementary individuals that exceed the limits for new rows: {rows}.", rows=rows)
+        else:
+            yield Message("No supplementary individual exceeds the limits for new rows.")
+
+
+def _how_judged(distances: Distances) -> Iterator[Message]:
+    yield Plural(
+        "Distances are measured on the first axis.",
+        "Distances are measured on the first {count} axes.",
+        distances.reference.axes,
+    )
+    if count := int(distances.reference.set_aside.sum()):
+        yield Plural(
+            "The axes were found again without the farthest row, which would widen the limits.",
+            "The axes were found again without the {count:,} farthest rows, which would hide one another.",
+            count,
+        )
+    if distances.straightened:
+        titles = names(distances.basis.table.titles[rank] for rank in distances.straightened)
+        yield Message("Skewed variables are judged by their logarithms: {columns}.", columns=titles)
+
+
+def _beside_chance(flagged: int, count: int) -> Message:
+    expected = 2 * (1 - LEVEL) * count  # there are two limits
+    if flagged <= expected + 2 * np.sqrt(expected):
+        return Message(
+            "That is {flagged:,} of {count:,}. Chance alone puts about 2 % of ordinary rows over a limit, "
+            "so only those far over it deserve a look.",
+            flagged=flagged,
+            count=count,
+        )
+    return Message(
+        "That is {flagged:,} of {count:,}, more than the 2 % that chance gives: the table holds errors, "
+        "a separate group, or variables with long tails.",
+        flagged=flagged,
+        count=count,
+    )
 
 
 def _excess(result: Result, rows: Integers) -> Floats:
     """The largest T² and Q among some rows, as multiples of their limits."""
-    for kind in (ROW_DISTANCES, SUPPLEMENTARY_DISTANCES):
+    for kind, prefix in ((ROW_DISTANCES, ""), (SUPPLEMENTARY_DISTANCES, "new_")):
         if (table := result.get(kind)) and table.rows is not None and rows[0] in table.rows:
             lines = np.searchsorted(table.rows, rows)
             farthest = np.array([table.column(name)[lines].max() for name in ("t2", "q")])
-            return np.nan_to_num(farthest / [result.values["t2_limit"], result.values["q_limit"]])
+            return np.nan_to_num(farthest / [result.values[f"{prefix}{name}_limit"] for name in ("t2", "q")])
     return np.zeros(2)
 
 
@@ -98,7 +134,6 @@ def _selection(result: Result, rows: Integers, profile: Table) -> Iterator[Messa
             yield Message("{distance} comes mostly from {variables}.", distance=distance, variables=Joined(", ", parts))
 
 
-OUTLIER_PASSAGES: tuple[AnyPassage, ...] = (
-    Passage(Topic(Message("Individuals that stand out"), rank=20), _outliers),
-    SelectionPassage(_selection),
-)
+def outlier_passages(distances: Distances) -> list[AnyPassage]:
+    topic = Topic(Message("Individuals that stand out"), rank=20)
+    return [Passage(topic, partial(_outliers, distances)), SelectionPassage(_selection)]

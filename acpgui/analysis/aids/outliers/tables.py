@@ -26,7 +26,7 @@ ROW_DISTANCES = TableKind(
     key="row_distances",
     title=Message("Outliers: T² and Q"),
     explanation=Message(
-        "T² is a row's distance along the kept axes and Q what they leave out. Outliers pass a 99 % limit."
+        "T² is a row's distance along the main axes and Q what they leave out. Outliers exceed a 99 % limit."
     ),
     index=EACH_ROW,
     columns=(
@@ -50,7 +50,7 @@ OUTLIER_RESIDUALS = TableKind(
     key="outlier_residuals",
     title=Message("Outliers: residuals"),
     explanation=Message(
-        "What the kept axes leave of each variable, on the analysed scale, for the rows with the largest Q."
+        "What the main axes leave of each variable, on the analysed scale, for the rows with the largest Q."
     ),
     index=SOME_ROWS,
     across=Across(),
@@ -59,20 +59,21 @@ OUTLIER_RESIDUALS = TableKind(
 
 def distance_tables(distances: Distances) -> list[Table]:
     basis = distances.basis
-    left = basis.spectrum.inertia - basis.spectrum.eigenvalues[: distances.axes].sum()  # the mean of Q
+    left = basis.spectrum.inertia - basis.spectrum.eigenvalues[:1].sum()  # about the mean of Q
 
-    def table(kind: TableKind, index: RowNames, measure: Callable[[], Floats]) -> Table:
+    def table(kind: TableKind, index: RowNames, measure: Callable[[], tuple[Floats, Floats]]) -> Table:
         def compute() -> Cells:
-            values = measure()
+            values, limits = measure()
             t2, q = values.T
-            return {"t2": t2, "q": q, "outlier": limit_multiples(values, distances.limits) > 1}
+            return {"t2": t2, "q": q, "outlier": limit_multiples(values, limits) > 1}
 
-        return (kind if 0.05 <= left < 1e9 else kind.with_column("q", format=".2e")).table(index, compute)
+        return (kind if 0.5 <= left < 1e9 else kind.with_column("q", format=".2e")).table(index, compute)
 
-    tables = [table(ROW_DISTANCES, basis.row_names(), lambda: distances.values)]
+    tables = [table(ROW_DISTANCES, basis.row_names(), lambda: (distances.values, distances.limits))]
     if basis.table.sample.supplementary_rows.size:
+        names = basis.supplementary_names()
         tables.append(
-            table(SUPPLEMENTARY_DISTANCES, basis.supplementary_names(), lambda: distances.of(basis.supplementary))
+            table(SUPPLEMENTARY_DISTANCES, names, lambda: (distances.supplementary, distances.new_row_limits))
         )
     return tables
 
@@ -99,9 +100,9 @@ def _residuals(distances: Distances) -> Table:
 
     @cache
     def rows() -> Integers:
-        residuals = distances.q
+        _, residuals = distances.values.T
         if sample.supplementary_rows.size:
-            _, others = distances.of(basis.supplementary).T
+            _, others = distances.supplementary.T
             residuals = np.append(residuals, others)
         worst = np.argsort(-np.nan_to_num(residuals), kind="stable")[:_PROFILES]
         return np.append(sample.active_rows, sample.supplementary_rows)[worst]

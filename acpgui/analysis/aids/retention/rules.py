@@ -1,42 +1,42 @@
 """The rules for the number of axes, and their tables."""
 
-from enum import IntEnum
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum
 
 import numpy as np
 
 from acpgui.analysis.aids.basis import Basis
-from acpgui.analysis.aids.retention.chance import Chance, padded
-from acpgui.analysis.result import Result
+from acpgui.analysis.axes import Chance
 from acpgui.analysis.table import AXIS_NUMBERS, WHOLE, Index, Lines, TableColumn, TableKind
+from acpgui.base.lazy import lazy
 from acpgui.base.messages import Message
 from acpgui.stats.arrays import Floats
+from acpgui.stats.permutations import padded
 from acpgui.stats.retention import broken_stick, elbow, leading_run
 
 
-class Rule(IntEnum):
-    """A rule for the number of axes, and its line in the table of rules."""
+class Rule(Enum):
+    KAISER = Message("Kaiser")
+    BROKEN_STICK = Message("Broken stick")
+    INERTIA = Message("80 % of inertia")
+    ELBOW = Message("Elbow")
+    PARALLEL = Message("Parallel analysis")
+    ADVISED = Message("Advised")
 
-    KAISER = 0
-    BROKEN_STICK = 1
-    INERTIA = 2
-    ELBOW = 3
-    PARALLEL = 4
 
-
-RULE_TITLES = {
-    Rule.KAISER: Message("Kaiser"),
-    Rule.BROKEN_STICK: Message("Broken stick"),
-    Rule.INERTIA: Message("80 % of inertia"),
-    Rule.ELBOW: Message("Elbow"),
-    Rule.PARALLEL: Message("Parallel analysis"),
-}
 # The rules that set a limit for each eigenvalue, with their columns in the table of thresholds.
-THRESHOLD_COLUMNS = {Rule.KAISER: "kaiser", Rule.BROKEN_STICK: "broken_stick", Rule.PARALLEL: "parallel"}
+THRESHOLD_COLUMNS = {
+    Rule.KAISER: "kaiser",
+    Rule.BROKEN_STICK: "broken_stick",
+    Rule.PARALLEL: "parallel",
+    Rule.ADVISED: "advised",
+}
 
 AXES_RULES = TableKind(
     key="axes_rules",
     title=Message("How many axes: rules"),
-    explanation=Message("The number of axes that each rule keeps. Parallel analysis is the most reliable."),
+    explanation=Message("The number of axes that each rule keeps, and the number that is advised."),
     index=Index(Message("Rule")),
     columns=(TableColumn("axes", Message("axes"), WHOLE),),
 )
@@ -44,41 +44,74 @@ AXES_THRESHOLDS = TableKind(
     key="axes_thresholds",
     title=Message("How many axes: thresholds"),
     explanation=Message(
-        "What an eigenvalue must exceed: the mean, a stick broken at random, or 95 % of unrelated tables."
+        "What an eigenvalue must exceed: the mean, a stick broken at random, 95 % of unrelated tables, "
+        "or the limit behind the advice."
     ),
     index=AXIS_NUMBERS,
     columns=(
         TableColumn("eigenvalue", Message("eigenvalue")),
-        *(TableColumn(name, RULE_TITLES[rule]) for rule, name in THRESHOLD_COLUMNS.items()),
+        *(TableColumn(name, rule.value) for rule, name in THRESHOLD_COLUMNS.items()),
     ),
 )
 
-
-def thresholds(basis: Basis, chance: Chance) -> dict[str, Floats]:
-    eigenvalues, inertia = basis.spectrum.eigenvalues, basis.spectrum.inertia
-    rank = int(min(basis.width, basis.table.size - 1))
-    return {
-        "eigenvalue": eigenvalues,
-        "kaiser": np.full(len(eigenvalues), inertia / max(rank, 1)),
-        "broken_stick": padded(inertia * broken_stick(max(rank, len(eigenvalues))), len(eigenvalues)),
-        "parallel": chance(),
-    }
+OwnRules = Callable[[], Mapping[Message, float]]
 
 
-def rule_counts(basis: Basis, chance: Chance | None) -> Lines:
-    eigenvalues = basis.spectrum.eigenvalues
-    reached = np.flatnonzero(eigenvalues.cumsum() >= 0.8 * basis.spectrum.inertia * (1 - 1e-12))
-    found = {Rule.INERTIA: reached[0] + 1 if reached.size else np.nan, Rule.ELBOW: elbow(eigenvalues)}
-    if chance is not None:
-        limits = thresholds(basis, chance)
-        found |= {rule: leading_run(eigenvalues, limits[name]) for rule, name in THRESHOLD_COLUMNS.items()}
-    return [RULE_TITLES[rule] for rule in Rule], {"axes": [found.get(rule, np.nan) for rule in Rule]}
+@dataclass(frozen=True, eq=False)
+class Rules:
+    basis: Basis
+    own: OwnRules  # those that a method adds, by title
 
+    @property
+    def chance(self) -> Chance:
+        assert self.basis.axes.chance is not None
+        return self.basis.axes.chance()
 
-def kept_by_each(result: Result) -> Floats:
-    """By Rule, the number of axes that it keeps; NaN when it does not apply."""
-    return result.table(AXES_RULES).column("axes")
+    @lazy
+    def thresholds(self) -> dict[str, Floats]:
+        eigenvalues, inertia = self.basis.spectrum.eigenvalues, self.basis.spectrum.inertia
+        count, variables = len(eigenvalues), self.chance.variables
+        kaiser = stick = np.full(count, np.nan)
+        if variables is not None:
+            pieces = max(int(min(variables, self.basis.table.size - 1)), count)
+            kaiser, stick = np.full(count, inertia / variables), padded(inertia * broken_stick(pieces), count)
+        return {
+            "eigenvalue": eigenvalues,
+            "kaiser": kaiser,
+            "broken_stick": stick,
+            "parallel": self.chance.simulated,
+            "advised": np.where(np.isfinite(self.chance.limits), self.chance.limits, np.nan),
+        }
 
+    @lazy
+    def counts(self) -> dict[Rule, float]:
+        """What each of the usual rules keeps; NaN when it does not apply."""
+        eigenvalues = self.basis.spectrum.eigenvalues
+        reached = np.flatnonzero(eigenvalues.cumsum() >= 0.8 * self.basis.spectrum.inertia * (1 - 1e-12))
 
-def kept_by_most(result: Result) -> int:
-    return int(np.nanmedian(kept_by_each(result)))
+        def above(rule: Rule) -> float:
+            limits = self.thresholds[THRESHOLD_COLUMNS[rule]]
+            return np.nan if np.isnan(limits).all() else leading_run(eigenvalues, limits)
+
+        return {
+            Rule.KAISER: above(Rule.KAISER),
+            Rule.BROKEN_STICK: above(Rule.BROKEN_STICK),
+            Rule.INERTIA: reached[0] + 1 if reached.size else np.nan,
+            Rule.ELBOW: elbow(eigenvalues),
+            Rule.PARALLEL: above(Rule.PARALLEL),
+        }
+
+    @property
+    def kept_by_most(self) -> int:
+        """No more than the result offers unasked."""
+        most = int(np.nanmedian(list(self.counts.values())))
+        return most if self.basis.settings["axes"] else min(most, self.basis.kept)
+
+    @property
+    def rivals(self) -> dict[Message, float]:
+        """Every rule but the advice, by title."""
+        return {**{rule.value: count for rule, count in self.counts.items()}, **self.own()}
+
+    def lines(self) -> Lines:
+        rivals = self.rivals
+        return [*rivals, Rule.ADVISED.value], {"axes": [*rivals.values(), self.basis.advised]}

@@ -4,56 +4,76 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from acpgui.analysis.aids.eigenvalues import EIGENVALUES
-from acpgui.analysis.aids.retention.rules import RULE_TITLES, Rule, kept_by_each, kept_by_most
+from acpgui.analysis.aids.retention.rules import Rule, Rules
 from acpgui.analysis.result import Result
 from acpgui.base.messages import Joined, Message, Plural
 from acpgui.figures.style import Style
+from acpgui.stats.retention import leading_run
+
+UNSEEN_SHAPE = Message(
+    "The rows lie on a curved shape, but no single axis stands out from chance. Try the later axes, or another gamma."
+)
 
 
-def recommendation(result: Result) -> Message:
-    counts = kept_by_each(result)
-    if np.isnan(counts[Rule.PARALLEL]):
-        return Plural(
-            "Over its {total:,} computed axes, the scree plot bends after the first.",
-            "Over its {total:,} computed axes, the scree plot bends after the first {count}.",
-            int(counts[Rule.ELBOW]),
-            total=len(result.table(EIGENVALUES).index),
-        )
-    if not counts[Rule.PARALLEL]:
-        return Message("No axis carries more inertia than unrelated variables would give (parallel analysis).")
-    if result.has_factors:
-        return Plural(
-            "Parallel analysis finds {count} factor that is stronger than chance would give.",
-            "Parallel analysis finds {count} factors that are stronger than chance would give.",
-            int(counts[Rule.PARALLEL]),
-        )
-    if kept_by_most(result) > counts[Rule.PARALLEL]:
+def recommendation(rules: Rules) -> Message:
+    basis, advised = rules.basis, rules.basis.advised
+    if basis.artefacts.first_axis_is_one_row:
+        return Message("No number of axes can be advised while one row makes the first.")
+    if rules.chance.unseen_shape:
+        return UNSEEN_SHAPE
+    if not advised:
+        return Message("No axis carries more inertia than unrelated variables would give.")
+    if advised < rules.chance.count:
+        return Message("Keep 1 axis: the next ones beat chance, but only bend the same gradient.")
+    beyond_parallel = advised > rules.counts[Rule.PARALLEL]
+    if basis.axes.nature.factors and beyond_parallel:
         return Message(
-            "Keep {fewest} to {most} axes: parallel analysis, which is strict, keeps {fewest}, "
+            "Keep {count} factors. Parallel analysis finds {fewer}, which leave more correlation unexplained than "
+            "chance would.",
+            count=advised,
+            fewer=int(rules.counts[Rule.PARALLEL]),
+        )
+    if basis.axes.nature.factors:
+        return Plural(
+            "Keep {count} factor: it is stronger than chance would give.",
+            "Keep {count} factors: they are stronger than chance would give.",
+            advised,
+        )
+    if advised > leading_run(basis.spectrum.eigenvalues, rules.chance.limits) < len(basis.spectrum.eigenvalues):
+        return Message(
+            "Keep {count} axes: the first ones are ordinary, but the last is far beyond chance.", count=advised
+        )
+    if beyond_parallel and rules.chance.variables is not None:
+        return Message(
+            "Keep {count} axes: each stands out from the inertia that the earlier ones leave, and the next does not.",
+            count=advised,
+        )
+    if rules.chance.variables is not None and rules.kept_by_most > advised:
+        return Message(
+            "Keep {fewest} to {most} axes: the test against chance, which is strict, keeps {fewest}, "
             "and most rules at least {most}.",
-            fewest=int(counts[Rule.PARALLEL]),
-            most=kept_by_most(result),
+            fewest=advised,
+            most=rules.kept_by_most,
         )
     return Plural(
         "Keep {count} axis: it carries more inertia than unrelated variables would give, and the next does not.",
         "Keep {count} axes: they carry more inertia than unrelated variables would give, and the next does not.",
-        int(counts[Rule.PARALLEL]),
+        advised,
     )
 
 
-def advice_on_axes(result: Result, _style: Style) -> Iterator[Message]:
-    yield recommendation(result)
-    counts = [(rule, count) for rule, count in zip(Rule, kept_by_each(result), strict=True) if not np.isnan(count)]
-    each = (Message("{rule}: {count}", rule=RULE_TITLES[rule], count=int(count)) for rule, count in counts)
-    yield Message("What each rule keeps. {rules}.", rules=Joined(", ", each))
+def advice_on_axes(rules: Rules, _result: Result, _style: Style) -> Iterator[Message]:
+    yield recommendation(rules)
+    if not rules.basis.artefacts.first_axis_is_one_row:
+        counts = ((title, count) for title, count in rules.rivals.items() if not np.isnan(count))
+        each = (Message("{rule}: {count}", rule=title, count=int(count)) for title, count in counts)
+        yield Message("What each rule keeps. {rules}.", rules=Joined(", ", each))
 
 
-def caution_on_axis(result: Result, axis: int) -> Iterator[Message]:
-    advised = result.values["recommended_axes"]
-    if axis < advised:
+def caution_on_axis(rules: Rules, _result: Result, axis: int) -> Iterator[Message]:
+    if axis < rules.chance.count or rules.basis.artefacts.first_axis_is_one_row:
         return
-    if advised and axis < kept_by_most(result):
-        yield Message("Most rules keep it, though it does not beat chance in parallel analysis.")
+    if rules.chance.count and axis < rules.kept_by_most:
+        yield Message("Most rules keep it, though it does not beat chance.")
     else:
         yield Message("It is not among the axes that beat chance, so read it with caution.")

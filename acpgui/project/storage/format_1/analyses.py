@@ -1,11 +1,12 @@
 """An analysis of format 1, from positions and names to ids."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -65,6 +66,7 @@ def _choices(archive: Archive, entry: Node, dataset: Dataset) -> Choices:
     require(roles.count(Role.LABEL) <= 1 and roles.count(Role.WEIGHT) <= 1)
     for option in (each for each in method.options if each.refers_to is Refers.COLUMN and each.name in settings):
         settings[option.name] = option.converted(settings[option.name], partial(_id_named, dataset))
+    settings = _with_earlier_rules(method.key, settings, roles)
     row_roles = archive.integers(entry["row_roles"], len(dataset), below=len(RowRole))
     filters = _filters(entry["filters"], dataset, row_roles)
     by_hand = np.flatnonzero(row_roles != filtered_roles(dataset, filters))
@@ -76,6 +78,18 @@ def _choices(archive: Archive, entry: Node, dataset: Dataset) -> Choices:
         rows=RowChoices(dataset.row_ids[by_hand], row_roles[by_hand]),
         filters=filters,
     )
+
+
+def _with_earlier_rules(method: str, settings: dict[str, Any], roles: Sequence[Role]) -> dict[str, Any]:
+    """These choices had no option, and their defaults have changed. The project must give the same axes and groups."""
+    earlier = {"weights_as": "counts"} if Role.WEIGHT in roles else {}
+    if settings.get("clusters") == "auto":
+        earlier["clusters"] = "hcpc"
+    if method == "efa" and settings.get("axes") is None:
+        earlier["axes_by"] = "parallel"
+    if method == "kpca" and settings.get("gamma") is None:
+        earlier["gamma_from"] = "median"
+    return settings | earlier
 
 
 def _id_named(dataset: Dataset, name: str) -> ColumnId:

@@ -1,7 +1,7 @@
 """The rows, variables and categories that are placed on the axes without having built them."""
 
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
+from itertools import compress
 
 import numpy as np
 
@@ -9,6 +9,14 @@ from acpgui.analysis.aids.aid import Aid, AidMaker
 from acpgui.analysis.aids.basis import Basis
 from acpgui.analysis.aids.categories import LevelPlaces
 from acpgui.analysis.aids.individuals import cos2_of, has_cos2
+from acpgui.analysis.aids.supplementary.sentences import (
+    TOPIC,
+    best_separations,
+    closest_axes,
+    correlated,
+    off_centre,
+    where_rows_fall,
+)
 from acpgui.analysis.places import Chapter, Turn
 from acpgui.analysis.points import (
     SUPPLEMENTARY_CATEGORY_POINTS,
@@ -18,13 +26,14 @@ from acpgui.analysis.points import (
     SUPPLEMENTARY_V_TESTS,
 )
 from acpgui.analysis.preparation import supplementary_numbers
-from acpgui.analysis.result import AxisPassage, Result
+from acpgui.analysis.result import AnyPassage, AxisPassage, Passage
 from acpgui.analysis.table import BY_AXIS, SOME_VARIABLES, TableKind
-from acpgui.analysis.views.phrases import STRONG, V_LIMIT, top_values
-from acpgui.base.messages import Message
+from acpgui.base.messages import Message, names
+from acpgui.data.notices import Notice
 from acpgui.stats.arrays import Floats
 from acpgui.stats.association import correlations_with_axes
 
+_FEWEST_VALUES = 5  # fewer can lie on a line by chance
 _ETA2 = TableKind(
     key="supplementary_eta2",
     title=Message("Suppl. categories: η²"),
@@ -44,21 +53,40 @@ def supplementary_rows(basis: Basis) -> Aid:
     tables = [basis.axis_table(SUPPLEMENTARY_ROW_POINTS.coordinates, row_names, lambda: placed[0])]
     if has_cos2(basis.axes):
         tables.append(basis.axis_table(SUPPLEMENTARY_ROW_POINTS.cos2, row_names, lambda: cos2_of(basis, placed)))
-    return Aid(tables=tables)
+    return Aid(tables=tables, passages=[Passage(TOPIC, where_rows_fall)])
 
 
-def supplementary_variables(basis: Basis) -> Aid:
+def supplementary_variables(basis: Basis, with_cos2: bool = True) -> Aid:
     dataset, sample = basis.dataset, basis.table.sample
     if not sample.supplementary_variables:
         return Aid()
     titles = [dataset.columns[position].title for position in sample.supplementary_variables]
     columns = [supplementary_numbers(dataset, at, sample.active_rows) for at in sample.supplementary_variables]
-    correlations = cache(lambda: correlations_with_axes(columns, basis.axes.coordinates, sample.weights))
-    tables = [
-        basis.axis_table(SUPPLEMENTARY_CORRELATIONS, titles, correlations),
-        basis.axis_table(SUPPLEMENTARY_COLUMN_POINTS.cos2, titles, lambda: correlations() ** 2),
-    ]
-    return Aid(tables=tables, passages=[AxisPassage(_correlated, Turn.SUPPLEMENTARY)])
+    observed = [~np.isnan(column) for column in columns]
+    scarce = np.array([each.sum() < min(_FEWEST_VALUES, len(each)) for each in observed])
+    sizes = np.array([basis.counts @ each for each in observed])
+
+    @cache
+    def correlations() -> Floats:
+        found = correlations_with_axes(columns, basis.axes.coordinates, sample.weights)
+        return np.where(scarce[:, None], np.nan, found)
+
+    tables = [basis.axis_table(SUPPLEMENTARY_CORRELATIONS, titles, correlations)]
+    if with_cos2:
+        tables.append(basis.axis_table(SUPPLEMENTARY_COLUMN_POINTS.cos2, titles, lambda: correlations() ** 2))
+    too_few = Message(
+        "Too few values to be correlated with the axes, under {least}: {columns}.",
+        least=_FEWEST_VALUES,
+        columns=names(compress(titles, scarce)),
+    )
+    return Aid(
+        tables=tables,
+        passages=[
+            AxisPassage(partial(correlated, sizes), Turn.SUPPLEMENTARY),
+            Passage(TOPIC, partial(closest_axes, sizes)),
+        ],
+        notices=[Notice(too_few)] if scarce.any() else [],
+    )
 
 
 def supplementary_categories(basis: Basis, dilation: Floats | None = None) -> Aid:
@@ -74,21 +102,11 @@ def supplementary_categories(basis: Basis, dilation: Floats | None = None) -> Ai
         tables.append(basis.axis_table(SUPPLEMENTARY_CATEGORY_POINTS.cos2, labels, places.cos2))
     tables.append(basis.axis_table(SUPPLEMENTARY_V_TESTS, labels, places.v_tests))
     tables.append(basis.axis_table(_ETA2, [name for name, _, _ in others], places.eta2))
-    return Aid(tables=tables, passages=[AxisPassage(_off_centre, Turn.SUPPLEMENTARY)])
+    passages: list[AnyPassage] = [
+        AxisPassage(off_centre, Turn.SUPPLEMENTARY),
+        Passage(TOPIC, partial(best_separations, basis, places)),
+    ]
+    return Aid(tables=tables, passages=passages)
 
 
 SUPPLEMENTARY_AIDS: tuple[AidMaker, ...] = (supplementary_rows, supplementary_variables, supplementary_categories)
-
-
-def _correlated(result: Result, axis: int) -> Iterator[Message]:
-    table = result.table(SUPPLEMENTARY_CORRELATIONS)
-    if (tied := np.abs(table.values[:, axis]) >= STRONG).any():
-        strongest = top_values(table, table.values[:, axis], tied)
-        yield Message("Supplementary variables correlated with it: {variables}.", variables=strongest)
-
-
-def _off_centre(result: Result, axis: int) -> Iterator[Message]:
-    table = result.table(SUPPLEMENTARY_V_TESTS)
-    if (tied := np.abs(table.values[:, axis]) > V_LIMIT).any():
-        levels = top_values(table, table.values[:, axis], tied)
-        yield Message("Categories that stand away from the centre, with their v-tests: {levels}.", levels=levels)

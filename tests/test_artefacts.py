@@ -1,0 +1,108 @@
+"""What makes an axis without being a finding is named, and its remedy works."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from simulations import frame, gradient, run, said, traits, worded
+
+import acpgui
+from acpgui import api
+from acpgui.project.remedies import apply_remedy
+from acpgui.project.saved import Saved
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(0)
+
+
+def remedied(result, words):
+    (notice,) = [notice for notice in result.all_notices if words in str(notice.message)]
+    return api.run(Saved(apply_remedy(result.saved.project, notice.remedy.change)))
+
+
+def eigenvalues(result):
+    return result.tables["eigenvalues"]["eigenvalue"].to_numpy()
+
+
+def spectrum_of(table):
+    return np.linalg.eigvalsh(np.corrcoef(table.T))[::-1]
+
+
+def test_one_row_that_makes_the_first_axis_silences_the_verdicts(random):
+    table = random.normal(size=(40, 6))
+    table[7] += 40
+    result = run(table)
+    assert "“r7” alone makes 97 % of axis 1" in said(result)
+    assert "KMO" not in said(result) and "Keep 1 axis" not in said(result)
+    assert_allclose(eigenvalues(remedied(result, "alone makes")), spectrum_of(np.delete(table, 7, axis=0)))
+
+
+def test_one_column_that_makes_the_first_axis_by_its_unit(random):
+    table = traits(random, 80) * [1000, *[1] * 11]
+    assert_allclose(eigenvalues(remedied(run(table, covariance=True), "“v0” alone makes 100 %")), spectrum_of(table))
+
+
+@pytest.mark.parametrize("swing", [1.2, 2.5])
+def test_temperatures_have_a_size_effect_and_a_second_axis(random, swing):
+    levels, amplitudes = random.normal(11, 3, (2, 20, 1))[0], random.normal(8, swing, (20, 1))
+    months = levels - amplitudes * np.cos(np.arange(12) * np.pi / 6) + random.normal(0, 0.25, (20, 12))
+    result = run(months)
+    assert result.values["recommended_axes"] == result.values["outlier_axes"] == 2
+    assert "size effect" in said(result) and "Badly described" not in said(result)
+    style = remedied(result, "size effect").saved.project.style
+    assert (style.x_axis, style.y_axis) == (2, 3)
+
+
+def test_an_arch_is_one_gradient(random):
+    result = run(gradient(random) + random.normal(0, 0.05, (60, 15)))
+    assert result.values["recommended_axes"] == 1 < result.tables["axes_rules"]["axes"]["Parallel analysis"]
+    assert remedied(result, "is an arch").axes == 1
+
+
+def test_closed_parts_are_not_said_to_oppose_and_get_log_ratios(random):
+    amounts = random.lognormal(0, 0.4, (100, 5)) * [9, 5, 3, 2, 1]
+    parts = (100 * amounts / amounts.sum(axis=1, keepdims=True)).round(2)
+    result = run(parts)
+    assert "opposes" not in said(result) and "KMO measure" not in said(result)
+    ratios = np.log(parts) - np.log(parts).mean(axis=1, keepdims=True)
+    for mended in (remedied(result, "adds up to about 100"), run(parts, steps=["clr"])):
+        assert_allclose(eigenvalues(mended)[:4], spectrum_of(ratios)[:4])
+        assert "adds up" not in said(mended)
+        assert_allclose(mended.transform(frame(3 * parts[:4])), mended.tables["row_coordinates"][:4], atol=1e-9)
+    parts[3, 2] = 0
+    with pytest.raises(acpgui.InputError, match="“v2”"):
+        run(parts, steps=["clr"])
+    with pytest.raises(acpgui.InputError, match="“v2”"):
+        mended.transform(frame(parts))
+
+
+def test_skew_is_named_and_a_logarithm_mends_it(random):
+    logs = traits(random, 200)
+    result = run(np.exp(logs))
+    assert "judged by their logarithms" in said(result)
+    assert_allclose(eigenvalues(remedied(result, "strongly skewed")), spectrum_of(logs))
+    assert run(np.exp(logs), outliers="classical").tables["row_distances"]["outlier"].mean() > 0.05
+
+
+def test_an_axis_of_skipped_questions_is_named(random):
+    answers = worded(traits(random, 200, 1, 8, 0.5)).astype(object)
+    answers[:25, :4] = None
+    assert len(remedied(run(answers, "mca"), "Missing answers make").sample.active_rows) == 175
+
+
+def test_an_ordinary_table_gets_none_of_these_notices(random):
+    assert not [notice for notice in run(traits(random, 150, shared=0)).all_notices if not notice.minor]
+
+
+@pytest.mark.parametrize("names", ["{}", "X{}", "{} nm"])
+def test_a_measurement_beside_a_spectrum_builds_no_axis(random, names):
+    spectra = pd.DataFrame(random.normal(0.4, 0.01, (25, 40)), columns=[names.format(900 + 4 * at) for at in range(40)])
+    table = spectra.assign(Protein=random.normal(12, 2, 25))
+    result = acpgui.analyse(table)
+    assert list(result.tables["supplementary_column_correlations"].index) == ["Protein"]
+    for each in (result, acpgui.analyse(table, active=list(table))):
+        assert_allclose(
+            eigenvalues(remedied(each, "looks like a spectrum")), eigenvalues(acpgui.analyse(spectra, covariance=True))
+        )
