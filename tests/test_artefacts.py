@@ -78,6 +78,16 @@ def test_closed_parts_are_not_said_to_oppose_and_get_log_ratios(random):
         mended.transform(frame(parts))
 
 
+def test_added_rows_cannot_skip_the_log_ratios(random, tmp_path):
+    parts = frame(random.dirichlet([5, 4, 3, 2], 30))
+    parts[:3].to_csv(tmp_path / "more.csv")
+    adding = f"append --file '{(tmp_path / 'more.csv').as_posix()}'"
+    tables = acpgui.analyse(parts, steps=[adding, "clr"]).tables
+    assert_allclose(tables["supplementary_row_coordinates"], tables["row_coordinates"][:3])
+    with pytest.raises(acpgui.InputError, match="Add the rows before"):
+        acpgui.analyse(parts, steps=["clr", adding])
+
+
 def test_skew_is_named_and_a_logarithm_mends_it(random):
     logs = traits(random, 200)
     result = run(np.exp(logs))

@@ -134,3 +134,9 @@ def _closed(table: ActiveTable, total: float, spreads: Floats, settings: Setting
     if not draws:
         return np.empty(0)
     return np.quantile(simulated(spectrum, draws, settings["seed"], checkpoint), LEVEL, axis=0)
+
+
+def pca_chance(table: ActiveTable, settings: Settings) -> Chance:
+    """That of a normed PCA of the table, for a method that has no whole spectrum of its own."""
+    linear = table.decompose(Wanted(1), standardise=True, column_weights=table.column_weights, tick=checkpoint)
+    return linear_chance(table, linear.eigenvalues, linear.multipliers * linear.deviations, settings)()

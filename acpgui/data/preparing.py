@@ -13,7 +13,7 @@ from acpgui.data.ids import ColumnId
 from acpgui.data.matching.columns import conformed, match_by_name
 from acpgui.data.notices import not_found_again
 from acpgui.data.step import Step
-from acpgui.data.steps import STEP_KINDS, edit, find_step_kind
+from acpgui.data.steps import STEP_KINDS, append, edit, find_step_kind
 from acpgui.data.steps.kind import StepKind, StepRun
 from acpgui.data.vocabulary import Kind, Role
 
@@ -36,6 +36,8 @@ def _after(dataset: Dataset, step: Step) -> Dataset:
     kind, run, changed = STEP_KINDS[step.key], StepRun(dataset), dataset
     if step.enabled:
         try:
+            if kind is append.STEP:
+                _require_no_combining(dataset)
             changed = kind.apply(run, step.settings)
         except InputError as error:
             run.problems.append(error.message)
@@ -49,6 +51,14 @@ def _after(dataset: Dataset, step: Step) -> Dataset:
         )
         changed = changed.with_notices([not_found_again(message)])
     return replace(changed, history=(*dataset.history, stage))
+
+
+def _require_no_combining(dataset: Dataset) -> None:
+    for step in dataset.steps:
+        if step.enabled and (kind := STEP_KINDS[step.key]).combines_columns:
+            raise InputError(
+                Message("Add the rows before the step “{title}”, so that they go through it.", title=kind.title)
+            )
 
 
 def new_step(dataset: Dataset, key: str, settings: Settings) -> Step:
@@ -177,4 +187,12 @@ def prepared_like(dataset: Dataset, new_rows: Dataset) -> Dataset:
     if not columns:
         raise InputError(Message("The new rows have none of the table's columns."))
     shared = Dataset.of(columns, new_rows.source, [Role.IGNORED] * len(columns))
-    return with_steps(shared, [step for step in dataset.steps if not STEP_KINDS[step.key].concerns_rows])
+    stages = [stage for stage in dataset.history if not STEP_KINDS[stage.step.key].concerns_rows]
+    # A step that failed on the table itself must leave the new rows alone too.
+    stages = [stage for stage in stages if not (stage.problems and STEP_KINDS[stage.step.key].combines_columns)]
+    prepared = with_steps(shared, [stage.step for stage in stages])
+    for stage in prepared.history:
+        is_needed = not _columns_of(stage.step).isdisjoint(shared.by_id)
+        if stage.problems and is_needed and STEP_KINDS[stage.step.key].combines_columns:
+            raise InputError(Joined(" ", stage.problems))
+    return prepared

@@ -15,7 +15,7 @@ _RUN_CELLS = 200_000
 _GRID = 400
 _ONE_IN_TWENTY = 3.8  # from the law's first quantile, at −2.8, to the largest eigenvalue's 95th percentile, at +1.0
 _PLAINLY = 1.5  # times chance: what real axes leave is less even than noise, so merely beating it is too little
-_SMALLEST = 0.4  # of the mean eigenvalue
+_LEAST_OF_THE_MEAN, _LEAST_SHARE = 0.4, 0.03  # for such an axis to be worth reading
 
 Alteration = Callable[[Floats], Floats]
 
@@ -74,10 +74,15 @@ class NoiseLaw:
         left = np.cumsum(eigenvalues[::-1])[::-1] / np.maximum(rank - np.arange(len(eigenvalues)), 1)
         first_limit = float(np.clip(first_limit, self.lowest(eigenvalues)[0], self.highest(eigenvalues)[0]))
         by_chance = first_limit / mean * np.maximum(left, unshared * self.width / rank)
-        return np.append(np.inf, np.maximum(_SMALLEST * mean, _PLAINLY * by_chance)[1:])
+        smallest = max(_LEAST_OF_THE_MEAN * mean, _LEAST_SHARE * eigenvalues.sum())
+        return np.append(np.inf, np.maximum(smallest, _PLAINLY * by_chance)[1:])
 
     def floored(self, eigenvalues: Floats, simulated: Floats) -> Floats:
         return np.maximum(np.nan_to_num(simulated, nan=np.inf), self.lowest(eigenvalues))
+
+    def most_parallel(self, eigenvalues: Floats) -> int:
+        """As `most_advised`, for a method that goes by parallel analysis alone."""
+        return leading_run(eigenvalues, self.lowest(eigenvalues))
 
     def most_advised(self, eigenvalues: Floats) -> int:
         """Whatever a simulation then gives. The map need not wait for one to keep enough axes."""

@@ -40,5 +40,11 @@ def _sentence(dataset: Dataset, settings: Settings) -> Message:
 
 
 STEP = StepKind(
-    "clr", Message("Centred log-ratios"), (NUMERIC_COLUMNS,), _apply, _sentence, usual_columns=active_measurements
+    "clr",
+    Message("Centred log-ratios"),
+    (NUMERIC_COLUMNS,),
+    _apply,
+    _sentence,
+    usual_columns=active_measurements,
+    combines_columns=True,
 )

@@ -72,6 +72,7 @@ class StepKind:
     trim: Callable[[Dataset, Settings], Settings] | None = None
     overwrites: bool = False  # for the same column, it replaces an earlier step of its kind
     has_form: bool = True
+    combines_columns: bool = False  # each cell depends on others in its row, so no row may skip it
 
     @property
     def concerns_rows(self) -> bool:

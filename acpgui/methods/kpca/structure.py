@@ -2,16 +2,16 @@
 
 from functools import cache
 
+import numpy as np
+
 from acpgui.analysis.active_table import ActiveTable
 from acpgui.analysis.aids.aid import Aid, AidMaker
 from acpgui.analysis.aids.retention import advised_findings
-from acpgui.analysis.chance import linear_chance
+from acpgui.analysis.chance import pca_chance
 from acpgui.analysis.result import Findings
 from acpgui.analysis.scaling import Scaling
 from acpgui.base.options import Settings
-from acpgui.base.progress import checkpoint
 from acpgui.methods.kpca.chance import KernelChance
-from acpgui.stats.decomposition import Wanted
 from acpgui.stats.kernels import Kernel, default_gamma
 
 _WIDTH_ROWS = 500
@@ -22,13 +22,12 @@ def any_structure(table: ActiveTable, settings: Settings) -> AidMaker:
 
     @cache
     def findings() -> Findings:
-        linear = table.decompose(Wanted(1), standardise=True, column_weights=table.column_weights, tick=checkpoint)
-        count = linear_chance(table, linear.eigenvalues, linear.multipliers * linear.deviations, settings)().count
+        count = pca_chance(table, settings).count
         if not count:
             scaling, some = Scaling.of(table), table.some_rows(_WIDTH_ROWS, settings["seed"])
             gamma = default_gamma("rbf", scaling.rows([column[some] for column in table.columns]), near=True)
             curved = KernelChance(table, scaling, Kernel("rbf", gamma), settings["seed"])
-            chance = curved.of(linear.eigenvalues)
+            chance = curved.of(np.empty(0))
             count = min(chance.count or int(chance.unseen_shape), len(table.titles) - 1)
         found = advised_findings(count)
         return Findings(found.values, found.notices, [notice.message for notice in found.notices])

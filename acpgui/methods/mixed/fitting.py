@@ -35,7 +35,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch, *, averaged: bool)
     weights = np.concatenate([numeric, *(1 - levels.shares for levels in table.categories)])
     unit = 1 / count if averaged else 1
     linear = table.decompose(
-        wanted_axes(settings, mixed_law(table).most_advised),
+        wanted_axes(settings, mixed_law(table).most_parallel),
         standardise=True,
         column_weights=weights * unit,
         tick=stage(watch.tick, 0, 0.6),

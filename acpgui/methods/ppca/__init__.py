@@ -25,7 +25,7 @@ _OPTIONS = (
     ),
     replace(
         AXES,
-        explanation=Message("How many axes the model has. By default, the BIC decides, with 2 at least."),
+        explanation=Message("How many axes the model has. By default, those that beat chance, and 2 at least."),
         applies=lambda settings: settings["axes_by"] == "hand",
     ),
     replace(

@@ -16,13 +16,13 @@ from acpgui.analysis.aids.individuals import individuals
 from acpgui.analysis.aids.reconstruction import rebuilding_errors, rebuilt_table
 from acpgui.analysis.aids.supplementary import SUPPLEMENTARY_AIDS
 from acpgui.analysis.aids.variables import variables
-from acpgui.analysis.axes import Axes, Chance, Placed, Spectrum
-from acpgui.analysis.chance import linear_chance
+from acpgui.analysis.axes import Axes, Placed, Spectrum
+from acpgui.analysis.chance import pca_chance
 from acpgui.analysis.gaps import estimation, with_filled_cells
 from acpgui.analysis.method import Fit, Watch
 from acpgui.analysis.scaling import Scaling
 from acpgui.base.options import Settings
-from acpgui.base.progress import checkpoint, stage
+from acpgui.base.progress import stage
 from acpgui.methods.ppca.checks import UNSETTLED_EM, check_noise
 from acpgui.methods.ppca.criteria import Criteria
 from acpgui.methods.ppca.outputs import axes_by_likelihood, row_likelihoods
@@ -30,7 +30,6 @@ from acpgui.methods.ppca.posteriors import Posteriors
 from acpgui.methods.ppca.sentences import PPCA_CONVENTIONS
 from acpgui.stats.arrays import Columns, Floats, ratio
 from acpgui.stats.completion import Completion
-from acpgui.stats.decomposition import Wanted
 from acpgui.stats.latent import closed_forms, maximise
 
 BY_EM = ("estimate", "impute")
@@ -43,10 +42,11 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     chosen: dict[str, int] = {}
     gappy = scaling.rows([table.observed(rank) for rank in range(len(table.titles))] if by_em else table.columns)
     criteria, wanted = Criteria(table, gappy, settings["seed"]), settings["axes"]
+    chance = cache(partial(pca_chance, table, settings))
     if settings["axes_by"] != "hand":
         wanted = chosen["axes"] = criteria.best(settings["axes_by"])
     elif wanted is None:
-        wanted = max(criteria.best("bic"), min(_FEWEST_UNASKED, len(table.titles) - 1))
+        wanted = max(chance().count, min(_FEWEST_UNASKED, len(table.titles) - 1))
     models, eigenvalues = closed_forms(
         table.columns, scaling.units, table.unequal_weights, wanted, stage(watch.tick, 0, 0.2)
     )
@@ -84,9 +84,6 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     found = Posteriors(
         model=model, rows=gappy, scaling=scaling, likelihoods=likelihoods, distances=distances, has_gaps=by_em
     )
-    chance = linear_chance(table, spectrum.eigenvalues, spreads, settings)
-    if by_em:  # its spectrum stops at the kept axes
-        chance = cache(lambda: _chance_with_gaps(table, settings))
     return Fit(
         axes=Axes(coordinates=coordinates, project=project, spectrum=spectrum, rebuild=rebuild, chance=chance),
         aids=[
@@ -109,8 +106,3 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
         notices=notices,
         completed=replace(table, fill=fill if settings["missing"] in BY_EM else None),
     )
-
-
-def _chance_with_gaps(table: ActiveTable, settings: Settings) -> Chance:
-    linear = table.decompose(Wanted(1), standardise=True, column_weights=table.column_weights, tick=checkpoint)
-    return linear_chance(table, linear.eigenvalues, linear.multipliers * linear.deviations, settings)()

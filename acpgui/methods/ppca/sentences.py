@@ -53,6 +53,6 @@ def model_findings(basis: Basis, found: Posteriors, judged: Posteriors) -> Findi
             )
         )
     bic = float(np.log(basis.table.size) * model.parameters - 2 * likelihood)
-    advice = advised_findings(min(basis.advised, basis.kept) if basis.settings["axes"] is None else basis.advised)
+    advice = advised_findings(basis.advised)
     values = {"noise_variance": model.noise, "log_likelihood": likelihood, "bic": bic, **advice.values}
     return Findings(values, advice.notices, [*(notice.message for notice in advice.notices), *remarks])
