@@ -68,7 +68,7 @@ class Outcome(Result):
 def read(path: AnyPath, sheet: str | None = None, *, steps: Sequence[str] | None = None, **options: Any) -> Dataset:
     """The table in a spreadsheet or a text file. The options overrule what is worked out from the content.
 
-    They are `range`, `header_row`, `separator`, `decimal`, `encoding`, `transpose` and `keep_totals`.
+    They are `range`, `header_row`, `separator`, `decimal`, `encoding`, `transpose`, `keep_totals` and `below_limit`.
     `steps` then prepare it, such as "transform --columns Weight --function log".
     """
     if is_project_name(Path(path)):

@@ -9,6 +9,16 @@ from places import HERE
 CASES = sorted(HERE.glob("*/cases/*.json"))
 
 
+def assert_read_as(wanted, answer):
+    columns = answer["columns"]
+    assert answer["rows"] == wanted["rows"]
+    for each in wanted["numeric"]:
+        named = [column for column in columns if column["kind"] == "numeric" and each["name"] in (None, column["name"])]
+        assert pytest.approx(each["mean"], rel=1e-9) in [column["mean"] for column in named]
+    active = {column["name"] for column in columns if column["role"] == "active"}
+    assert len(active) >= wanted["active_at_least"] and active.isdisjoint(wanted["not_active"])
+
+
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
 def test_case(path, cli):
     case = json.loads(path.read_text(encoding="utf-8"))
@@ -20,6 +30,8 @@ def test_case(path, cli):
         return
     assert status == 0, errors
     answer, signs, tolerance = json.loads(output, parse_constant=pytest.fail), None, case.get("tolerance", 1e-8)
+    if "reading" in case:
+        assert_read_as(case["reading"], answer)
     for key, wanted in case.get("tables", {}).items():
         table, expected = answer["tables"][key], np.array(wanted["data"], dtype=float)
         rows = range(len(expected)) if wanted.get("by_position") else map(table["index"].index, wanted["index"])

@@ -17,10 +17,19 @@ def test_random_damage(kind, tmp_path):
         outcome(kind, seed, tmp_path / "file")
 
 
-@pytest.mark.parametrize(("at", "byte"), [(255, 69), (515, 164), (180, 188), (450, 67), (1106, 119)])
-def test_damage_that_crashes_pyreadstat_or_overflows_a_date(at, byte, tmp_path):
+@pytest.mark.parametrize(("at", "byte"), [(255, 69), (515, 164), (180, 188), (450, 67)])
+def test_damage_that_crashes_pyreadstat(at, byte, tmp_path):
     content = bytearray((SPECIMENS / "table.sav").read_bytes())
     content[at] = byte
     (tmp_path / "file").write_bytes(content)
     with pytest.raises(acpgui.InputError, match="damaged SPSS file"):
         acpgui.read(tmp_path / "file")
+
+
+def test_a_date_that_overflows_spoils_one_cell_only(tmp_path):
+    content = bytearray((SPECIMENS / "table.sav").read_bytes())
+    content[1106] = 119
+    (tmp_path / "file").write_bytes(content)
+    sound, damaged = acpgui.read(SPECIMENS / "table.sav"), acpgui.read(tmp_path / "file")
+    pairs = zip(sound.columns, damaged.columns, strict=True)
+    assert sum(ours.text(row) != theirs.text(row) for ours, theirs in pairs for row in range(len(sound))) == 1

@@ -127,3 +127,87 @@ def test_arbitrary_bytes_give_a_table_or_a_message(first, tmp_path):
             result = acpgui.analyse(dataset)
             assert np.isfinite(result.tables["row_coordinates"]).all(axis=None)
             assert all(each.values.shape == (len(each.index), len(each.columns)) for each in result.outputs.values())
+
+
+ANSWERS = ["yes", "no", "25 to 34", "18 to 24", "full time", "Nice, sud", 'a 5" disk', "2 or 3 times a week", "a;b"]
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_a_random_table_of_words_reads_back(seed, tmp_path):
+    choose = random.Random(seed)
+    count, width = choose.choice([12, 40, 3000]), choose.randint(2, 6)
+    levels = [choose.sample(ANSWERS, choose.randint(2, 4)) for _ in range(width)]
+    rows = [[each[row] if row < len(each) else choose.choice(each) for each in levels] for row in range(count)]
+    choose.shuffle(rows)
+    names = [choose.choice(["q{}", "question {}", "Do you like item {}?"]).format(rank) for rank in range(width)]
+    above = choose.choice([[], [["Survey of 2024"], []]])
+    text = io.StringIO()
+    csv.writer(
+        text,
+        delimiter=choose.choice(",;\t|"),
+        quoting=choose.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+        lineterminator=choose.choice(["\n", "\r\n"]),
+    ).writerows([*above, names, *rows])
+    (tmp_path / "table").write_bytes(text.getvalue().encode(choose.choice(["utf-8", "utf-8-sig", "utf-16"])))
+    dataset = acpgui.read(tmp_path / "table")
+    assert [column.name for column in dataset.columns] == names
+    assert [[column.text(row) for column in dataset.columns] for row in range(len(dataset))] == rows
+
+
+FAULTS = [
+    *(
+        "1.234",
+        "1,234",
+        "1 234",
+        "007",
+        "+5",
+        " 5",
+        "5 ",
+        "5.",
+        "1e3",
+        "-0",
+        "(4)",
+        "12%",
+        "<2",
+        "3 p",
+        "1_000",
+        "0x10",
+    ),
+    *("NA", "nan", "null", "-", "", "inf", "TRUE", "oops", '"7"', '"7', '7"', ' "7" ', "1234567890123456789"),
+    *("0.1234567890123456789", "short", "long", "blank"),
+]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_fault_reads_the_same_on_any_line_of_a_long_file(fault, seed, tmp_path, monkeypatch):
+    monkeypatch.setattr("acpgui.reading.text._HEAD_BYTES", 2000)
+    monkeypatch.setattr("acpgui.reading.text._CHUNK_BYTES", 5000)
+    choose = random.Random(f"{seed} {fault}")
+    separator, decimal = [(";", ","), (";", "."), ("\t", "."), ("\t", ",")][seed]
+    scale = choose.choice([1, 8])
+
+    def line(row):
+        return [
+            f"r{row}",
+            str(choose.randint(1, 3000)),
+            f"{choose.randint(8, 999) / scale:g}".replace(".", decimal),
+            "5",
+        ]
+
+    lines, faulty = [line(row) for row in range(2500)], ["odd", "12", "34", "6"]
+    faulty[choose.choice([1, 2])] = fault
+    faulty = {"short": faulty[:1] + faulty[3:], "long": [*faulty[:1], "1", "2", "3", "4"], "blank": []}.get(
+        fault, faulty
+    )
+
+    def reading(place):
+        rows = [["name", "a", "b", "c"], *lines[:place], faulty, *lines[place:]]
+        (tmp_path / "table").write_text("".join(separator.join(row) + "\n" for row in rows), encoding="utf-8")
+        dataset = acpgui.read(tmp_path / "table")
+        cells = sorted([column.text(row) for column in dataset.columns] for row in range(len(dataset)))
+        return cells, [notice.message.template for notice in dataset.notices], len(dataset.suspect_rows)
+
+    first = reading(20)
+    assert len(first[0]) == 2500 + (fault != "blank")
+    assert all(reading(place) == first for place in (choose.randrange(60, 200), choose.randrange(200, 2490)))

@@ -42,7 +42,7 @@ def sentences(project):
 
 
 def test_typed_steps_give_what_the_same_work_in_pandas_gives(iris, cli, tmp_path):
-    assert {*TYPED_STEPS, "clr"} == STEP_KINDS.keys()  # test_artefacts.py checks that one
+    assert {*TYPED_STEPS, "clr", "labels"} == STEP_KINDS.keys()  # see test_artefacts.py and test_surveys.py
     flags = [part for text in TYPED_STEPS.values() for part in ("--step", text)]
     status, output, errors = cli(
         "pca", DATA / "iris.csv", *flags, "--missing", "drop", "--json", "--save", tmp_path / "a.acp"

@@ -15,10 +15,12 @@ from acpgui.data.dataset import Dataset
 from acpgui.data.matrices import matrix_columns
 from acpgui.data.notices import DeclareCodes, Notice, Reanalyse, Reassign, Remedy, Retype, ZeroBlanks
 from acpgui.data.vocabulary import Kind, Role
+from acpgui.stats.arrays import Floats
 
 _LEADING_COLUMNS = 100  # design codes stand near the left of a table
 _MOST_COLUMNS_NAMED = 20
 _CODES = (99, 999, 9999, 99999)
+_SMALL_CODES = (*range(-9, 0), -66, -77, -88, -97, -98, -99, 8, 9, 77, 88, 97, 98, 99, 888, 997, 998, 999)
 _DESIGN_WORDS = re.compile(
     r"(?:juge|judge|produit|product|s[ée]ance|session|bloc|block|groupe?|classe?|cluster|traitement|treatment|lot"
     r"|batch|site|station|centre|center|sexe?|gender|genre|type|cat[ée]gor(?:ie|y)|r[ée]p[ée]tition|replicate|rep"
@@ -130,6 +132,7 @@ def _missing_codes(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
             is_largest = not (np.abs(values) > abs(code)).any()
             if is_largest and others.size > 2 and np.abs(others - code).min() > 3 * np.ptp(others):
                 found.append((position, float(code)))
+        found += [(position, code) for code in _codes_beside_ratings(values) if (position, code) not in found]
     if found:
         cells = (
             Message("{value} in {column}", value=plain_number(code), column=quoted(dataset.columns[at].name))
@@ -141,6 +144,25 @@ def _missing_codes(dataset: Dataset, active: list[int]) -> Iterator[Notice]:
         )
         codes = tuple((dataset.columns[at].id, code) for at, code in found)
         yield Notice(message, Remedy(Message("Treat as missing"), DeclareCodes(codes)), warning=True)
+
+
+def _codes_beside_ratings(values: Floats) -> list[float]:
+    """Such as −9, or 8 and 9, beside answers from 1 to 5."""
+    if (values[:20] % 1 > 0).any():
+        return []
+    met = np.unique(values[~np.isnan(values)])
+    is_code = np.isin(met, _SMALL_CODES)
+    negative, rest = met[met < 0], met[met >= 0]
+    if len(rest) < 2 or (met % 1).any():
+        return []
+    # Numbers that run on through zero, as −2 to 2 do, are a scale.
+    stand_apart = negative.size and (rest[0] - negative[-1] > 1 or (negative.tolist() == [-1] and rest[-1] >= 7))
+    codes = negative.tolist() if stand_apart and is_code[met < 0].all() and len(negative) <= len(rest) else []
+    answers = rest[~np.isin(rest, _SMALL_CODES)]
+    high = rest[rest > answers.max(initial=0) + 2] if 2 <= len(answers) == np.ptp(answers) + 1 <= 11 else rest[:0]
+    # Counts thin out towards their highest value, and a stray 9 among them is one more count.
+    is_top_used = high.size and np.mean(values == answers[-1]) >= 0.05 and len(answers) + len(high) == len(rest)
+    return codes + (high.tolist() if is_top_used and (answers[0] == 1 or high[0] > 9) else [])
 
 
 def _design_codes(dataset: Dataset, active: list[int]) -> Iterator[Notice]:

@@ -50,7 +50,7 @@ class FigureKind:
     table: TableKind  # what it draws; it is left out of exports when that table is
     replaces: bool = False  # it takes the slot from the figure that another aid put there
     covers: Slot | None = None  # it shows all that this other figure does, so a report needs only one of them
-    opening: bool = False  # the window opens with it in the first panel
+    opening: Slot | None = None  # the panel that the window opens with it in
 
 
 @dataclass(frozen=True, eq=False)

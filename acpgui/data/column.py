@@ -47,6 +47,7 @@ class Column:
     recoding: Recoding = AS_READ
     source_number: int = 0  # its column in the source, from 1; 0 when the source does not number them
     value_labels: Mapping[float, str] = field(default_factory=lambda: _UNLABELLED)  # what its codes stand for
+    label: str = ""  # a longer wording than its name, such as the question that was asked
 
     @lazy
     def numbers(self) -> Floats:

@@ -59,7 +59,9 @@ class Dataset:
     source_rows: Integers  # each row's number in the source, from 1; 0 when the source gives it none
     source: Source
     suggested_roles: tuple[Role, ...]
-    suspect_rows: tuple[int, ...] = ()  # their cells may be out of line, so they start excluded
+    suspect_rows: tuple[
+        int, ...
+    ] = ()  # they start excluded: their cells may be out of line, or they are no individuals
     notices: tuple[Notice, ...] = ()
     sample_size: int | None = None  # as stated beside a correlation matrix
     departed: Departed = field(default_factory=Departed)
@@ -141,6 +143,7 @@ class Dataset:
         if name in self.by_name:
             return self.by_name[name]
         alike = [position for known, position in self.by_name.items() if known.casefold() == name.casefold()]
+        alike = alike or [position for position, column in enumerate(self.columns) if name and column.label == name]
         if len(alike) == 1:
             return alike[0]
         raise not_found(Message("There is no column {name}.", name=quoted(name)), name, self.by_name)

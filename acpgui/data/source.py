@@ -35,6 +35,12 @@ ENCODINGS = {
     "cp950": Message("Chinese (traditional)"),
     "cp949": Message("Korean"),
 }
+BELOW_LIMIT = {
+    "half": Message("Half the limit"),
+    "limit": Message("The limit"),
+    "zero": Message("Zero"),
+    "missing": Message("Missing"),
+}
 READING_OPTIONS = (
     Option("sheet", Message("Sheet"), Message("The sheet to read."), str, None),
     Option("range", Message("Range"), Message("The cells to read, such as B3:H40."), str, None),
@@ -58,6 +64,14 @@ READING_OPTIONS = (
     Option("encoding", Message("Encoding"), Message("How the file stores accented letters."), str, None),
     Option("transpose", Message("Variables are in rows"), Message("Swap the rows and the columns."), bool, False),
     Option("keep_totals", Message("Keep total rows"), Message("Read totals and means as individuals."), bool, False),
+    Option(
+        "below_limit",
+        Message("Under a limit"),
+        Message("What a value under a detection limit, such as <0.2, is read as."),
+        str,
+        "half",
+        BELOW_LIMIT,
+    ),
 )
 
 
@@ -74,6 +88,7 @@ class Reading:
     transpose: bool = False
     keep_totals: bool = False
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # by column name
+    below_limit: str = "half"
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,4 +22,8 @@ def find_rows(project: Project, text: str, tick: Tick) -> Mask:
 
 def find_columns(project: Project, text: str) -> list[int]:
     wanted = folded(text.strip())
-    return [position for position, column in enumerate(project.dataset.columns) if wanted in folded(column.name)]
+    return [
+        position
+        for position, column in enumerate(project.dataset.columns)
+        if wanted in folded(f"{column.name}\n{column.label}")
+    ]

@@ -9,6 +9,7 @@ from acpgui.base.errors import InputError, not_found
 from acpgui.base.messages import Message, quoted, tr
 from acpgui.base.text import tidy
 from acpgui.data.dataset import Dataset
+from acpgui.project.first_look import first_project
 from acpgui.project.project import Project, Study
 
 
@@ -38,7 +39,7 @@ def add_table(project: Project, dataset: Dataset) -> Project:
     table, source = max(project.tables) + 1, dataset.source
     name = tidy(source.found.sheet if len(source.sheets) > 1 and source.found.sheet else Path(source.name).stem)
     candidates = (name if rank == 1 else f"{name} ({rank})" for rank in count(1))
-    study = replace(Project.of(dataset).study, table=table)
+    study = replace(first_project(dataset).study, table=table)
     return _with_another(replace(project, tables={**project.tables, table: dataset}), study, candidates)
 
 

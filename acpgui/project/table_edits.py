@@ -7,12 +7,13 @@ from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, names, quoted, tr
 from acpgui.base.options import Settings
 from acpgui.base.text import tidy
+from acpgui.data.cells.entry import exact_text, pasted_numbers
 from acpgui.data.dataset import Dataset
 from acpgui.data.ids import FROM_SOURCE, FROM_STEP, ColumnId
 from acpgui.data.preparing import new_step, with_step, with_step_at, with_steps
 from acpgui.data.step import Step
 from acpgui.data.transforms import transformer
-from acpgui.data.vocabulary import Role, RowRole
+from acpgui.data.vocabulary import Kind, Role, RowRole
 from acpgui.project.project import Project
 from acpgui.stats.arrays import Integers
 
@@ -39,6 +40,15 @@ def remove_step(project: Project, step: Step) -> Project:
     steps = list(project.dataset.steps)
     del steps[_rank(project, step)]
     return _with_table(project, with_steps(project.dataset, steps))
+
+
+def switch_labels(project: Project) -> Project:
+    """From the columns' short names to their long labels, or back."""
+    if step := next((step for step in project.dataset.steps if step.key == "labels"), None):
+        return remove_step(project, step) if step.enabled else switch_step(project, step, enabled=True)
+    if not any(column.label for column in project.dataset.columns):
+        raise InputError(Message("These columns have no long labels, such as the questions of a survey."))
+    return add_step(project, "labels", {})
 
 
 def _rank(project: Project, step: Step) -> int:
@@ -82,21 +92,46 @@ def set_cell(project: Project, row: int, column: ColumnId, text: str) -> Project
 
 
 def paste_cells(
-    project: Project, rows: Sequence[int], columns: Sequence[ColumnId], lines: Sequence[Sequence[str]]
+    project: Project,
+    rows: Sequence[int],
+    columns: Sequence[ColumnId],
+    lines: Sequence[Sequence[str]],
+    decimal: str = ".",
 ) -> Project:
     """Writes a block over the first of those rows and columns. It is all written, or none of it."""
-    if len(lines) > len(rows) or max(map(len, lines)) > len(columns):
+    width = max(map(len, lines), default=0)
+    if len(lines) > len(rows) or width > len(columns):
         raise InputError(
             Message("The block does not fit from this cell. To open it instead, use Edit > Paste as a new table.")
         )
-    if sum(map(len, lines)) > _MOST_PASTED_CELLS:
-        raise InputError(Message("At most {limit:,} cells can be pasted into the table.", limit=_MOST_PASTED_CELLS))
+    _require_few(len(lines) * width)
+    texts = [[line[rank] for line in lines if rank < len(line)] for rank in range(width)]
+    targets = [project.dataset.column(each) for each in columns[:width]]
+    numeric = [rank for rank, column in enumerate(targets) if column.kind is Kind.NUMERIC]
+    for rank in numeric:  # an answer's words stand for the number that they have in this column
+        numbers = {words: exact_text(number) for number, words in targets[rank].value_labels.items()}
+        texts[rank] = [numbers.get(tidy(text), text) for text in texts[rank]]
+    for rank, numbers_read in zip(numeric, pasted_numbers([texts[rank] for rank in numeric], decimal), strict=True):
+        texts[rank] = numbers_read
     settings: dict[str, list[object]] = {"rows": [], "columns": [], "values": []}
-    for row, line in zip(rows, lines, strict=False):
-        settings["rows"] += [row] * len(line)
-        settings["columns"] += columns[: len(line)]
-        settings["values"] += line
+    for rank, values in enumerate(texts):
+        settings["rows"] += [int(row) for row, line in zip(rows, lines, strict=False) if rank < len(line)]
+        settings["columns"] += [columns[rank]] * len(values)
+        settings["values"] += values
     return add_step(project, "edit", settings) if settings["values"] else project
+
+
+def empty_cells(project: Project, blocks: Sequence[tuple[Sequence[int], Sequence[ColumnId]]]) -> Project:
+    """Each block is some rows and some columns."""
+    _require_few(sum(len(rows) * len(columns) for rows, columns in blocks))
+    for rows, columns in blocks:
+        project = paste_cells(project, rows, columns, [[""] * len(columns)] * len(rows))
+    return project
+
+
+def _require_few(cells: int) -> None:
+    if cells > _MOST_PASTED_CELLS:
+        raise InputError(Message("At most {limit:,} cells can be changed at once.", limit=_MOST_PASTED_CELLS))
 
 
 def save_as_group(project: Project, rows: Integers, name: str) -> Project:

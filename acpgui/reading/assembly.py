@@ -9,24 +9,29 @@ import numpy as np
 from acpgui.base.messages import Joined, Message, Plural, listing, names, quoted
 from acpgui.base.progress import Tick, stage
 from acpgui.data.cells.decimals import settle_decimals
-from acpgui.data.cells.kinds import typed_column
+from acpgui.data.cells.kinds import holds_codes, typed_column
 from acpgui.data.cells.sorting import Cells, sort_cells
+from acpgui.data.cells.ticks import read_ticks
 from acpgui.data.column import Column
 from acpgui.data.dataset import Dataset
+from acpgui.data.labels import without_shared_stems
 from acpgui.data.notices import Notice, Remedy, Retype
 from acpgui.data.source import Reading, Source, column_letters
 from acpgui.data.vocabulary import Kind, Role
 from acpgui.reading import limits
 from acpgui.reading.body import Census, individual_rows
 from acpgui.reading.grid import Grid, NoTableError
-from acpgui.reading.header import combine, distinct_names, main_row, start_of_twin
+from acpgui.reading.header import combine, distinct_names, long_labels, main_row, start_of_twin, without_fillers
 from acpgui.reading.layout import TableLayout, cell_text, find_layout
+from acpgui.reading.meanings import Meanings
+from acpgui.reading.orientation import samples_in_columns
 from acpgui.reading.ragged import header_is_one_short, misaligned_rows
 from acpgui.reading.roles import suggest_roles
-from acpgui.reading.totals import total_rows
+from acpgui.reading.summaries import set_totals_aside
 from acpgui.stats.arrays import Integers, Mask
 
 _NO_DATA = Message("It has a header but no rows of data.")
+_LONG_QUESTION = 20  # characters; a shorter stem leaves room for the item in a figure
 _PARAMETER_ROW = re.compile(r"(?:coeff?(?:icient)?|bar[èe]me|pond[ée]ration|weight|lo[dq])s?\.?", re.IGNORECASE)
 
 
@@ -48,32 +53,40 @@ def assemble(grid: Grid, source: Source, tick: Tick) -> Dataset:
     body = grid.rows(layout.first_data_row, len(grid))
     _require(len(body) > 0, _NO_DATA, grid)
     columns = _sorted_columns(body, stage(tick, 0, 0.7))
+    meanings = Meanings(dict(enumerate(zip(header.headings, columns, strict=True))), asked)
     census = Census(columns, body.row_numbers)
     keep, skipped = individual_rows(census, header.lines, whole=asked.range is not None and asked.range[-1].isdigit())
     _require(keep.any(), _NO_DATA, grid)
 
     header, shifted = _align_header(header, body, columns, asked)
-    titles, repeated = distinct_names(header.headings, grid.column_numbers.tolist())
+    titles, labels, repeated = _names_and_labels(header, grid)
+    kinds = {title: asked.kinds[label] for title, label in zip(titles, labels, strict=True) if label in asked.kinds}
+    kinds |= asked.kinds
     notices = [*grid.notices, *_layout_notices(grid, layout, header.row, asked), *shifted]
     notices += [*_twin_notices(grid, header, asked), *skipped, *repeated]
     # Totals are checked on the numbers, so the decimal mark is settled first.
     decimal, doubts = settle_decimals(_with_numbers(titles, census), grid.found.separator, asked)
-    notices += [*doubts, *_set_totals_aside(census, keep, asked)]
+    areas, totals = set_totals_aside(census, keep, asked)
+    notices += [*doubts, *totals]
 
     rows = _kept_rows(keep)
     columns = [cells.take(rows) for cells in columns]
     suspects, uneven = _suspect_rows(body, rows, header, columns)
+    suspects = tuple(sorted({*suspects, *areas}))
     used, empty = _used_columns(columns, header)
     _require(len(used) >= 2, Message("It holds a single column, and a table needs at least two."), grid)
 
     found = replace(grid.found, header_row=header.row, decimal=decimal, range=asked.range, transpose=asked.transpose)
+    typed = {at: typed_column(titles[at], columns[at], kinds, int(grid.column_numbers[at])) for at in used}
+    typed |= {at: replace(typed[at], label=labels[at]) for at in used if labels[at]}
     dataset = build_dataset(
-        [typed_column(titles[at], columns[at], asked.kinds, int(grid.column_numbers[at])) for at in used],
+        list(typed.values()),
         {position: columns[at] for position, at in enumerate(used)},
         [not header.headings[at] for at in used],
         replace(source, found=found),
     )
-    notices += [*empty, *uneven, *dataset.notices]
+    notices += [*empty, *uneven, *meanings.notices(typed), *dataset.notices]
+    notices += samples_in_columns(header.lines, dataset, asked)
     return replace(dataset, source_rows=body.row_numbers[rows], suspect_rows=suspects, notices=tuple(notices))
 
 
@@ -82,12 +95,18 @@ def build_dataset(
     columns: Sequence[Column], cells: Mapping[int, Cells], unnamed: Sequence[bool], source: Source
 ) -> Dataset:
     """Gives each column its role. `cells` holds, by position, those of the columns that may have held text."""
+    boxes = {at: box for at, box in read_ticks(columns).items() if box.name not in source.asked.kinds} if cells else {}
+    columns = [boxes.get(at, column) for at, column in enumerate(columns)]
     roles, notices = suggest_roles(columns, unnamed)
+    if boxes:
+        ticked = names(box.name for box in boxes.values())
+        notices.append(Notice(Message("Read as tick boxes, where a blank means no: {columns}.", columns=ticked)))
     mixed = tuple(
         at
         for at, each in cells.items()
         if columns[at].kind is not Kind.NUMERIC and roles[at] is not Role.LABEL
-        if columns[at].name not in source.asked.kinds
+        if source.asked.kinds.keys().isdisjoint((columns[at].name, columns[at].label))
+        if np.count_nonzero(each.words()) > 2 or not holds_codes(each)
         if each.words().any() and np.count_nonzero(~np.isnan(each.numbers)) >= 0.3 * np.count_nonzero(each.filled())
     )
     if mixed:
@@ -111,9 +130,28 @@ def _read_header(grid: Grid, layout: TableLayout) -> _Header:
     if not layout.header:
         return _Header([], [], 0, None, [""] * grid.width)
     lines = [list(map(cell_text, row)) for row in grid.rows(layout.header.start, layout.header.stop).cells()]
-    main = main_row(lines)
+    telling = without_fillers(lines)
+    main = main_row(telling)
     row = layout.header[main]
-    return _Header(lines, lines[main], int(grid.row_numbers[row]), int(grid.field_counts[row]), combine(lines))
+    return _Header(lines, lines[main], int(grid.row_numbers[row]), int(grid.field_counts[row]), combine(telling))
+
+
+def _names_and_labels(header: _Header, grid: Grid) -> tuple[list[str], list[str], list[Notice]]:
+    """A heading that repeats a long question is cut down to its item, and stays whole as the label."""
+    headings = header.headings
+    labels = long_labels(without_fillers(header.lines), headings) if len(header.lines) > 1 else [""] * len(headings)
+    short = without_shared_stems(headings, _LONG_QUESTION)
+    labels = [
+        heading if name != heading else label for name, heading, label in zip(short, headings, labels, strict=True)
+    ]
+    titles, notices = distinct_names(short, grid.column_numbers.tolist())
+    if cut := [name for name, heading in zip(short, headings, strict=True) if name != heading]:
+        message = Message(
+            "Named without the question that they share, which stays as their long label: {columns}.",
+            columns=names(cut),
+        )
+        notices.append(Notice(message))
+    return titles, labels, notices
 
 
 def _align_header(header: _Header, body: Grid, columns: list[Cells], asked: Reading) -> tuple[_Header, list[Notice]]:
@@ -239,33 +277,4 @@ def _layout_notices(grid: Grid, layout: TableLayout, header_row: int, asked: Rea
         row = int(grid.row_numbers[top])
         message = Message("No header was found, so row {row} was read as data.", row=row)
         notices.append(Notice(message, Remedy(Message("Use it as the header"), replace(asked, header_row=row)), True))
-    return notices
-
-
-def _set_totals_aside(census: Census, keep: Mask, asked: Reading) -> list[Notice]:
-    """Takes the totals out of `keep`."""
-    if asked.keep_totals:
-        return []
-    totals, doubtful = total_rows(census, keep)
-    keep[list(totals)] = False
-
-    def listed(rows: dict[int, str]) -> Message:
-        numbers = ((name, census.row_numbers[row]) for row, name in sorted(rows.items()))
-        return listing(
-            (
-                Message("{name} (row {row})", name=quoted(name), row=row) if name else Message("row {row}", row=row)
-                for name, row in numbers
-            ),
-            len(rows),
-        )
-
-    notices = []
-    if totals:
-        message = Message("Set aside as a total or a summary of other rows: {rows}.", rows=listed(totals))
-        notices.append(Notice(message, Remedy(Message("Keep as data"), replace(asked, keep_totals=True))))
-    if doubtful:
-        message = Message(
-            "Named like a total, but kept because its values do not add up: {rows}.", rows=listed(doubtful)
-        )
-        notices.append(Notice(message, warning=True))
     return notices

@@ -6,15 +6,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
+
+import numpy as np
 
 from acpgui.base.text import tidy
 from acpgui.data.cells.spelling import spell
 from acpgui.data.source import SEPARATORS
+from acpgui.reading.quotes import LINE_END, RETURN, with_standard_quotes
 
 _SAMPLE_LINES = 25
 _SAMPLE_FIELDS = 30
-_WHOLE_LINE = re.compile(r'"(?:[^"]|"")*+"')
+_WHOLE_LINE = re.compile(rb'"(?:[^"]|"")*+"')
 _DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 
 csv.field_size_limit(1 << 30)
@@ -25,47 +28,63 @@ class Dialect:
     separator: str
     # A spreadsheet that opens a file with the wrong separator saves each line again as one quoted field.
     wrapped: bool = False
-    quoting: bool = True
 
-    def unwrapped(self, text: str) -> str:
-        if not self.wrapped:
-            return text
-        lines = io.StringIO(text, newline=None).read().split("\n")
-        return "\n".join(line[1:-1].replace('""', '"') if _WHOLE_LINE.fullmatch(line) else line for line in lines)
+    def standard(self, lines: bytes) -> bytes:
+        """Whole lines of UTF-8, with standard quotes, standard line ends and one separator between two fields."""
+        if b"\r" in lines and _has_lone_returns(lines):
+            lines = lines.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if self.wrapped:
+            lines = b"\n".join(
+                line[1:-1].replace(b'""', b'"') if _WHOLE_LINE.fullmatch(line) else line for line in lines.splitlines()
+            )
+        if self.separator == " ":
+            lines = b"\n".join(b" ".join(line.split()) for line in lines.splitlines())
+        return with_standard_quotes(lines if lines.endswith(b"\n") else lines + b"\n", self.separator)
 
     def records(self, text: str) -> Iterator[list[str]]:
-        """The fields of each line of a text that is already unwrapped."""
-        lines = io.StringIO(text, newline="")
-        return csv.reader(
-            map(str.strip, lines) if self.separator == " " else lines,
-            delimiter=self.separator,
-            skipinitialspace=True,
-            quoting=csv.QUOTE_MINIMAL if self.quoting else csv.QUOTE_NONE,
-        )
+        """The fields of a few lines, as a glance at a sample or at the clipboard needs them."""
+        lines = self.standard(text.encode(errors="replace")).decode()
+        return csv.reader(io.StringIO(lines, newline=""), delimiter=self.separator)
+
+
+def _has_lone_returns(lines: bytes) -> bool:
+    signs = np.frombuffer(lines, np.uint8)
+    return lines.endswith(b"\r") or bool((signs[np.flatnonzero(signs == RETURN) + 1] != LINE_END).any())
 
 
 def find_dialect(sample: str, separator: str | None) -> Dialect | None:
     """The dialect that gives the most regular rows and the most numbers; None when the lines do not divide."""
     declared = _DECLARATION.match(sample)
     separator = separator or (declared[1] if declared and declared[1] in SEPARATORS else None)
-    wrappings = (False, True) if any(map(_WHOLE_LINE.fullmatch, sample.splitlines()[:200])) else (False,)
+    lines = sample.encode(errors="replace").splitlines()[:200]
     candidates = [
-        Dialect(each, wrapped, quoting)
-        for wrapped in wrappings
+        Dialect(each, wrapped)
+        for wrapped in ((False, True) if any(map(_WHOLE_LINE.fullmatch, lines)) else (False,))
         for each in ([separator] if separator else SEPARATORS)
-        # A quote that is never closed would swallow the rest of the file.
-        for quoting in ((True, False) if sample.count('"') % 2 else (True,))
         if separator or each in sample
     ]
+    tables = {each: [row for row in islice(each.records(sample), 1000) if any(row)] for each in candidates}
+    if any(each.separator != " " and _is_headed_table(rows) for each, rows in tables.items()):
+        candidates = [each for each in candidates if each.separator != " "]  # the spaces are inside its cells
     # Reading a file in another way than the usual one must be clearly better.
-    scores = [_score(each, sample) * (0.7 if each.wrapped or not each.quoting else 1) for each in candidates]
+    scores = [_score(each, tables[each]) * (0.7 if each.wrapped else 1) for each in candidates]
     if not separator and not any(scores):
         return None
     return candidates[scores.index(max(scores))]
 
 
-def _score(dialect: Dialect, sample: str) -> float:
-    rows = [row for row in islice(dialect.records(dialect.unwrapped(sample)), 1000) if any(row)]
+def _is_headed_table(rows: list[list[str]]) -> bool:
+    """Nearly all the lines have as many fields, and the first of them is no row of numbers cut at their commas."""
+    width, count = max(Counter(map(len, rows)).items(), key=lambda pair: pair[1], default=(0, 0))
+    if width < 2 or count < 0.8 * len(rows):
+        return False
+    first = next(row for row in rows if len(row) == width)
+    return not any(spell(word) for word in first[-1].split()[1:][-1:]) and not any(
+        left[-1:].isdigit() and right[:1].isdigit() and " " in left + right for left, right in pairwise(first)
+    )
+
+
+def _score(dialect: Dialect, rows: list[list[str]]) -> float:
     swallowed = sum(field.count("\n") for row in rows for field in row if field.count("\n") > 3)
     cells_by_width: Counter[int] = Counter()
     for row in rows:

@@ -20,6 +20,7 @@ from acpgui.data.source import Reading, Source
 from acpgui.data.vocabulary import Kind, Role
 from acpgui.reading.assembly import build_dataset
 from acpgui.reading.header import distinct_names
+from acpgui.reading.meanings import Meanings
 from acpgui.reading.sheet_cells import plain_cell
 from acpgui.stats.arrays import Floats
 
@@ -43,6 +44,7 @@ def from_frame(frame: pd.DataFrame) -> Dataset:
         cells = {0: _cells(frame.index.to_flat_index().to_series()), **cells}
         if cells[0].codes is not None:
             kinds[titles[0]] = Kind.TEXT
+    meanings = Meanings({at: (titles[at], each) for at, each in cells.items() if titles[at] not in kinds}, Reading())
     _, doubts = settle_decimals([(titles[at], each) for at, each in cells.items() if each.spellings], None, Reading())
     index = frame.index if labelled else range(len(frame))
     source = Source("DataFrame", asked=Reading(kinds=kinds), index=index, frame=frame)
@@ -53,7 +55,8 @@ def from_frame(frame: pd.DataFrame) -> Dataset:
         roles = (label, *(Role.IGNORED if role is label else role for role in roles[1:]))
     if labelled and columns[0].kind is Kind.NUMERIC:
         block = None  # it lacks the index
-    return replace(dataset, suggested_roles=roles, notices=(*doubts, *dataset.notices), block=block)
+    notices = (*doubts, *meanings.notices({at: columns[at] for at in cells}), *dataset.notices)
+    return replace(dataset, suggested_roles=roles, notices=notices, block=block)
 
 
 def _headings(names: "pd.Index[Any]") -> list[str]:

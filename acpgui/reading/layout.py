@@ -1,15 +1,18 @@
 """Finds where the header ends and the data begins, from the first rows of a grid."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from acpgui.base.text import plain_number, tidy
+from acpgui.data.cells.ratings import numbered
 from acpgui.data.cells.spelling import DATE, is_gap, spell
 from acpgui.data.column import Objects
 from acpgui.reading.grid import Grid
+from acpgui.reading.header import is_filler
 from acpgui.stats.arrays import Floats
 
 _HEAD_CELLS = 6_000
@@ -40,6 +43,15 @@ class _Head:
         readings = [_read(cell) for cell in cells.ravel().tolist()]
         self.values: Floats = np.array([value for value, _ in readings], dtype=float).reshape(cells.shape)
         self.texts: Objects = np.array([text for _, text in readings], dtype=object).reshape(cells.shape)
+        for text, uses in Counter(self.texts[np.isnan(self.values)].tolist()).items():
+            # An answer such as "5 - Strongly agree" comes back, which a heading such as "5. Age" does not.
+            if (
+                (answer := numbered(text))
+                and answer.words
+                and not text[0].isalpha()
+                and (uses > 2 or answer.is_a_degree)
+            ):
+                self.values[self.texts == text] = answer.number
         self.numbers = ~np.isnan(self.values)
         self.filled = self.numbers | (self.texts != "")
         self.words = self.filled & ~self.numbers
@@ -76,11 +88,49 @@ def _read(cell: float | str | None) -> tuple[float, str]:
 
 def _is_no_word(text: str) -> bool:
     # Error cells and values under a detection limit belong to the data.
-    return is_gap(text) or text[0] in "<>" or (text[0] == "#" and text[-1] in "!?")
+    return is_gap(text) or text[0] in "<>≤≥" or (text[0] == "#" and text[-1] in "!?")
 
 
 def find_layout(grid: Grid) -> TableLayout:
     head = _Head(grid)
+    layout = _first_guess(head)
+    while 0 < len(layout.header) < _MOST_HEADER_ROWS and _goes_on_with_the_header(head, layout.header):
+        layout = TableLayout(range(layout.header.start, layout.header.stop + 1), layout.header.stop + 1)
+    top = layout.header.start - 1
+    if len(layout.header) == 1 and top >= 0 and head.touches_next(top) and _are_questions_over_items(head, top):
+        return TableLayout(range(top, layout.header.stop), layout.first_data_row)
+    return layout
+
+
+def _goes_on_with_the_header(head: _Head, header: range) -> bool:
+    """Whether the row under a header is more of it, though it stands over words, and not a first respondent."""
+    row = header.stop
+    if row + 2 >= len(head.texts) or head.numbers[row].any():
+        return False
+    if any(text.startswith("{") and is_filler(text) for text in head.texts[row : row + 2].ravel()):
+        return True
+    columns = [(texts[0], Counter(filter(None, texts[1:]))) for texts in head.texts[row:].T if texts[0]]
+    if any(is_filler(text) and text not in below for text, below in columns):
+        return True
+    # Its words are found nowhere else, in columns whose other words all come back.
+    novel = [text not in below for text, below in columns if below.total() >= max(10, 4 * len(below))]
+    return (len(novel) >= 3 and all(novel)) or _are_questions_over_items(head, row - 1)
+
+
+def _are_questions_over_items(head: _Head, row: int) -> bool:
+    """The next row names the columns that this one leaves blank, and leaves blank a first one that is always filled."""
+    upper, lower = head.words[row], head.words[row + 1]
+    first = int(np.argmax(head.filled[row]))
+    return bool(
+        upper.sum() >= 2
+        and (lower & ~head.filled[row]).any()
+        and not head.numbers[row : row + 2].any()
+        and not head.filled[row + 1, first]
+        and head.filled[row + 2 :, first].all()
+    )
+
+
+def _first_guess(head: _Head) -> TableLayout:
     if not head.is_data.any() or (head.is_data.sum() == 1 and head.numeric.mean() < 0.3 and head.is_data[0]):
         return _layout_of_words(head)
     heading, start, stop = _main_stretch(head)

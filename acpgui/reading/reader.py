@@ -1,6 +1,7 @@
 """Finds and reads the table in a spreadsheet, a text file or a pasted block. The content decides, not the name."""
 
 import io
+import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, names, quoted, tr
 from acpgui.base.progress import Tick, no_tick, stage
+from acpgui.base.text import folded
 from acpgui.data.dataset import Dataset
 from acpgui.data.notices import Notice
 from acpgui.data.source import Origin, Reading, Source
@@ -24,6 +26,10 @@ from acpgui.reading.text import read_text
 from acpgui.reading.workbook import WORKBOOK_SIGNATURES, Workbook
 
 _SPSS_SIGNATURES = b"$FL2@(#)", b"$FL3@(#)"
+_ABOUT_THE_DATA = re.compile(
+    r"meta ?d|^(?:notes?|read ?me|lisez.*|documentation|definitions?|dictionn?a.*|code ?book|sommaire|summary"
+    r"|(?:liste des )?variables?.*|structure|contents?|cover|about|info(?:rmations?)?|sources?|legende?|flags?)$"
+)
 _PREVIEWED_ROWS = 2000
 
 
@@ -126,21 +132,24 @@ class _Reader:
         self.source = replace(self.source, sheets=workbook.sheets)
         lesser: list[Dataset] = []
         refusals: list[NoTableError] = []
-        for sheet in workbook.candidates(self.asked.sheet):
+        sheets = workbook.candidates(self.asked.sheet)
+        for sheet in sorted(sheets, key=lambda name: bool(_ABOUT_THE_DATA.search(folded(name)))):
+            measured = [each for each in lesser if len(each) >= 3 and Role.ACTIVE in each.suggested_roles]
+            if measured and _ABOUT_THE_DATA.search(folded(sheet)):
+                return measured[0]
             try:
                 dataset = self._table(self._divided(workbook.read(sheet, self._loading, self.most_rows)))
             except NoTableError as error:
                 refusals.append(error)
                 continue
-            kinds = [column.kind for column in dataset.columns]
-            if len(dataset) < 3 or (
-                dataset.suggested_roles.count(Role.ACTIVE) < 2 and kinds.count(Kind.CATEGORICAL) < 3
-            ):
+            categories = [column.kind for column in dataset.columns].count(Kind.CATEGORICAL)
+            # A list of definitions is all categories too, but shorter than the values that it defines.
+            is_survey = categories >= 3 and all(len(each) < len(dataset) for each in measured)
+            if len(dataset) < 3 or (dataset.suggested_roles.count(Role.ACTIVE) < 2 and not is_survey):
                 lesser.append(dataset)
                 continue
-            if lesser:
-                skipped = names(str(other.source.found.sheet) for other in lesser)
-                notice = Notice(Message("Earlier sheets hold too little to analyse: {sheets}.", sheets=skipped))
+            if skipped := sheets[: sheets.index(sheet)]:
+                notice = Notice(Message("Earlier sheets hold too little to analyse: {sheets}.", sheets=names(skipped)))
                 dataset = replace(dataset, notices=(notice, *dataset.notices))
             return dataset
         if lesser:

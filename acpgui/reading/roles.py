@@ -11,6 +11,8 @@ from acpgui.data.ids import ColumnId
 from acpgui.data.notices import Notice, Reassign, Remedy
 from acpgui.data.spectra import spectrum_columns
 from acpgui.data.vocabulary import Kind, Role, natural_role
+from acpgui.reading.bookkeeping import bookkeeping_columns, holds_addresses
+from acpgui.reading.sums import summing_columns
 from acpgui.reading.totals import is_named_total, total_columns
 from acpgui.stats.arrays import Floats
 
@@ -20,7 +22,7 @@ _CODE = (
 # Whole numbers under these names are codes, even when they repeat.
 _CODE_NAME = re.compile(
     rf"{_CODE}(?: .*)?|(?!.* (?:of|de) codes?$).* {_CODE}|num[ée]ro|timestamp|date(?: .*)?"
-    r"|cod(?:geo|e?postal|dep|com|reg)|cp|d[ée]pt?|d[ée]partement"
+    r"|cod(?:geo|e?postal|dep|com|reg)|cp|d[ée]pt?|d[ée]partements?|fips|geo ?(?:code|id)|(?:fid|oid|gid)"
 )
 # Under these, they are identifiers only if no two are alike.
 _SERIAL_NAME = re.compile(
@@ -28,6 +30,11 @@ _SERIAL_NAME = re.compile(
     r"|subject|sujet|patient|participant|respondent|r[ée]pondant|case|name|nom|x|unnamed: 0)s?"
     r"|num[ée]ro .*|(?:sample|subject|patient|serial|case|row|order) (?:no|nr|num|number)"
 )
+_GLUED_ID = re.compile(
+    r"(?!.*(?:ac|lip|sol|hum|pa|qu|flu|o|cov|val|rap|hybr|gr|rig|viv|tim|pept|am)id$|mid$|bid$|aid$)[a-z]+id"
+    r"|id(?!ea|le|ée|ent)[a-z]+|geoid"
+)
+_ENDS_IN_ID = re.compile(r"id$|^id ", re.IGNORECASE | re.MULTILINE)
 _YEAR_NAME = re.compile(r"years?|ann[ée]es?|an")
 _WORD_BREAK = re.compile(r"(?<=[a-zé])(?=[A-Z])|[\s_.\-]+")
 
@@ -45,13 +52,22 @@ def suggest_roles(columns: Sequence[Column], unnamed: Sequence[bool]) -> tuple[t
         elif blank and headed and column.missing > len(column.values) / 2:
             roles[position] = Role.IGNORED  # jottings beside the table
     worded = [position for position, column in enumerate(columns) if column.kind is not numeric]
-    label = _label(columns, worded, identifiers)
+    private = [position for position in worded if holds_addresses(columns[position])]
+    records = sorted({*bookkeeping_columns(columns), *private})
+    for position in records:
+        roles[position] = Role.IGNORED
+    # Of a survey tool's records, only the respondent's number may name a point.
+    unfit = {
+        at for at in records if at in private or not _ENDS_IN_ID.search(f"{columns[at].name}\n{columns[at].label}")
+    }
+    label = _label(columns, [at for at in worded if at not in unfit], [at for at in identifiers if at not in unfit])
     if label is not None:
         roles[label] = Role.LABEL
     totals = [position for position in total_columns(columns) if roles[position] is Role.ACTIVE]
+    measured = [at for at, role in enumerate(roles) if role is Role.ACTIVE and at not in totals]
+    totals = sorted([*totals, *(measured[rank] for rank in summing_columns([columns[at].numbers for at in measured]))])
     for position in totals:
         roles[position] = Role.IGNORED
-
     references = _beside_a_spectrum(columns, roles)
     for position in references:
         roles[position] = Role.SUPPLEMENTARY
@@ -63,7 +79,12 @@ def suggest_roles(columns: Sequence[Column], unnamed: Sequence[bool]) -> tuple[t
         return tuple(columns[position].id for position in positions)
 
     notices = []
-    if left_out := [position for position in identifiers if position != label]:
+    if left_out := [position for position in records if position != label]:
+        message = Message("Left out as a survey's own records, or as addresses: {columns}.", columns=listed(left_out))
+        measures = ids([at for at in left_out if columns[at].kind is numeric and at not in identifiers])
+        remedy = Remedy(Message("Make supplementary"), Reassign(measures, Role.SUPPLEMENTARY))
+        notices.append(Notice(message, remedy if measures else None))
+    if left_out := [position for position in identifiers if position != label and position not in records]:
         message = Message("Left out as identifiers or dates: {columns}.", columns=listed(left_out))
         notices.append(Notice(message, Remedy(Message("Make active"), Reassign(ids(left_out), Role.ACTIVE))))
     if totals:
@@ -80,7 +101,11 @@ def suggest_roles(columns: Sequence[Column], unnamed: Sequence[bool]) -> tuple[t
         )
         remedy = Remedy(Message("Make supplementary"), Reassign(ids(doubtful), Role.SUPPLEMENTARY))
         notices.append(Notice(message, remedy, warning=True))
-    if words := [at for at in worded if roles[at] is Role.IGNORED and columns[at].kind in (Kind.TEXT, Kind.DATE)]:
+    if words := [
+        at
+        for at in worded
+        if at not in records and roles[at] is Role.IGNORED and columns[at].kind in (Kind.TEXT, Kind.DATE)
+    ]:
         notices.append(Notice(Message("Left out as text, dates or times: {columns}.", columns=listed(words))))
     return tuple(roles), notices
 
@@ -97,6 +122,7 @@ def _is_identifier(column: Column, first: bool, unnamed: bool) -> bool:
         return False
     name = _WORD_BREAK.sub(" ", column.name).strip().lower()
     code, year, serial = _CODE_NAME.fullmatch(name), _YEAR_NAME.fullmatch(name), _SERIAL_NAME.fullmatch(name)
+    serial = serial or (_GLUED_ID.fullmatch(name) if len(column.values) >= 8 else None)
     dated = 19_000_101 <= column.values.item(0) <= 21_001_231
     if not (code or year or serial or first or dated):
         return False
@@ -129,4 +155,7 @@ def _label(columns: Sequence[Column], worded: Sequence[int], identifiers: Sequen
     dates = [at for at in worded if columns[at].kind is Kind.DATE]
     # Sentences are comments, not names.
     short = [at for at in texts if np.mean([len(level) for level in columns[at].levels[:100]] or [0]) <= 60]
+    short.sort(
+        key=lambda at: all(level[:1].isdigit() and " " not in level for level in columns[at].levels[:100])
+    )  # names before codes
     return next((at for at in [*short, *identifiers, *dates] if tells_rows_apart(columns[at])), None)

@@ -1,6 +1,7 @@
 """From what calamine has parsed to blocks of plain cells."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ import python_calamine as calamine
 from acpgui.data.cells.sorting import Part
 from acpgui.reading import limits
 from acpgui.reading.grid import Block, cell_array
-from acpgui.reading.sheet_xml import Area
+from acpgui.reading.sheet_xml import Area, SheetCell
 from acpgui.stats.arrays import Integers
 
 _FIRST_BLOCK_ROWS = 64  # the header's words then leave the other blocks as floats
@@ -48,6 +49,15 @@ def placed_blocks(sheet: calamine.CalamineSheet, has_top: bool = True) -> Iterat
         used[~used] = np.not_equal(cells[:, ~used], np.array(None)).any(axis=0)
         numbers = np.array([number for number, _ in batch], dtype=np.int32)
         yield PlacedBlock(numbers, {left + at: _plain(cells[:, at]) for at in np.flatnonzero(used).tolist()})
+
+
+def blank_out(placed: Sequence[PlacedBlock], cells: Sequence[SheetCell]) -> None:
+    rows = defaultdict(list)
+    for row, column in cells:
+        rows[column].append(row + 1)
+    for numbers, parts in placed:
+        for column in parts.keys() & rows.keys():
+            parts[column][np.isin(numbers, rows[column])] = np.nan
 
 
 def joined(placed: Sequence[PlacedBlock], merges: Sequence[Area]) -> tuple[list[Block], Integers]:

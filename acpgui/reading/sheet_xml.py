@@ -3,8 +3,10 @@
 import posixpath
 import re
 import zipfile
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from xml.etree import ElementTree
 
 from acpgui.base.errors import InputError
@@ -20,6 +22,12 @@ _RUN_BYTES = 1 << 20
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
 # The end of a formula that is followed by no value, or by an empty one.
 _BARE_FORMULA = re.compile(rb"(?:</f>|<f [^<>]*/>|<f/>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
+_VALUED_FORMULA = re.compile(rb"(?:</f>|<f [^<>]*/>|<f/>)\s*<v>([^<]+)</v>")
+_PREFIX = re.compile(rb"<(/?)\w+:")
+_SINGLE_QUOTES = re.compile(rb"='([^'<>]*)'")
+_ROW = re.compile(rb'<row(?=[ />])(?:[^>]*? r="(\d+)")?')
+_CELL = re.compile(rb'<c(?=[ />])(?:[^>]*? r="([A-Z]+)\d+")?[^>]*')
+_RECOMPUTE = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 _HIDDEN = re.compile(rb'hidden="(?:1|true)"(?=[ />])')
 _ADDRESS = re.compile(rb' r="([A-Z]+)(\d+)"')
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -30,6 +38,9 @@ class Markup:
     merges: list[Area] = field(default_factory=list)
     bare_formulas: list[SheetCell] = field(default_factory=list)
     hidden: bool = False  # some rows or columns are
+    # The formulas stored as 0, for as long as all are and the workbook asks to be computed. Otherwise None.
+    zero_formulas: list[SheetCell] | None = None
+    last_row: int = -1  # of those scanned, for rows that do not state their number
 
 
 def check_unpacked_size(archive: zipfile.ZipFile) -> None:
@@ -44,7 +55,9 @@ def scan_sheet(archive: zipfile.ZipFile, sheet: str) -> Markup | None:
     if (path := sheet_path(archive, sheet)) is None:
         return None
     markup = Markup()
-    for _ in scanned_runs(archive, path, _RUN_BYTES, markup, b"<row"):
+    with archive.open(path) as stream:
+        row_start = re.search(rb"<(?:\w+:)?row(?=[ />])", stream.read(_RUN_BYTES))
+    for _ in scanned_runs(archive, path, _RUN_BYTES, markup, row_start[0] if row_start else b"<row"):
         pass
     return markup
 
@@ -54,6 +67,7 @@ def scanned_runs(
 ) -> Iterator[bytes]:
     """A sheet's XML, cut before the `start` of a row. What each run tells is added to `markup`."""
     pending: list[bytes | memoryview] = []
+    markup.zero_formulas = [] if _RECOMPUTE.search(archive.read("xl/workbook.xml")) else None
     with archive.open(path) as stream:
         while more := stream.read(size):
             if (cut := more.rfind(start)) >= 0:
@@ -67,18 +81,52 @@ def _cell(letters: bytes, digits: bytes) -> SheetCell:
     return int(digits) - 1, column_number(letters.decode()) - 1
 
 
-def _scanned(xml: bytes, markup: Markup) -> bytes:
+def _scanned(run: bytes, markup: Markup) -> bytes:
+    xml = _PREFIX.sub(rb"<\1", run) if _PREFIX.search(run, 0, 500) else run
+    xml = _SINGLE_QUOTES.sub(rb'="\1"', xml) if b"'" in xml else xml
     # Looking for one letter is many times faster than for a word, and rows of numbers have none of these.
     if b"g" in xml:
         markup.merges.extend((_cell(a, b), _cell(c, d)) for a, b, c, d in _MERGE.findall(xml))
     markup.hidden = markup.hidden or (b"d" in xml and _HIDDEN.search(xml) is not None)
-    for match in _BARE_FORMULA.finditer(xml) if b"f" in xml and b"<f" in xml else ():
-        start = xml.rfind(b"<c ", 0, match.start())
+    if b"f" in xml and b"<f" in xml:
+        _scan_formulas(xml, markup)
+    if not xml.startswith(ROW_START):
+        markup.last_row = next(reversed(_rows(xml, markup).values()), markup.last_row)
+    return run
+
+
+def _scan_formulas(xml: bytes, markup: Markup) -> None:
+    rows = cache(lambda: list(_rows(xml, markup).items()))
+
+    def place(position: int) -> tuple[SheetCell, bytes]:
+        """The cell that a position is in, and its opening tag."""
+        start = xml.rfind(b"<c", 0, position)
         tag = xml[start : xml.find(b">", start)]
+        if address := _ADDRESS.search(tag):
+            return _cell(*address.groups()), tag
+        (start, row), column = rows()[bisect(rows(), (position,)) - 1], -1
+        for cell in _CELL.finditer(xml, start, position):
+            column = column_number(cell[1].decode()) - 1 if cell[1] else column + 1
+        return (row, column), tag
+
+    for match in _BARE_FORMULA.finditer(xml):
+        cell, tag = place(match.start())
         # A formula that gave empty text is stored with that type and an empty value.
-        if (address := _ADDRESS.search(tag)) and not (b't="str"' in tag and b"<v" in match[0]):
-            markup.bare_formulas.append(_cell(*address.groups()))
-    return xml
+        if not (b't="str"' in tag and b"<v" in match[0]):
+            markup.bare_formulas.append(cell)
+    for match in _VALUED_FORMULA.finditer(xml):
+        if markup.zero_formulas is None or match[1] != b"0":
+            markup.zero_formulas = None
+            break
+        markup.zero_formulas.append(place(match.start())[0])
+
+
+def _rows(xml: bytes, markup: Markup) -> dict[int, int]:
+    """By where each row starts, its number from 0."""
+    rows, row = {}, markup.last_row
+    for match in _ROW.finditer(xml):
+        row = rows[match.start()] = int(match[1]) - 1 if match[1] else row + 1
+    return rows
 
 
 def sheet_path(archive: zipfile.ZipFile, sheet: str) -> str | None:

@@ -1,7 +1,9 @@
 """An SPSS .sav file, with its value labels and its missing codes."""
 
+import re
 from collections import Counter
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -12,6 +14,7 @@ from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, names, tr
 from acpgui.base.progress import Tick
 from acpgui.base.text import plain_number, tidy
+from acpgui.data.cells.spelling import is_no_answer
 from acpgui.data.column import Column, Recoding
 from acpgui.data.dataset import Dataset
 from acpgui.data.notices import Notice, Remedy, Retype
@@ -19,9 +22,15 @@ from acpgui.data.source import Source
 from acpgui.data.vocabulary import Kind
 from acpgui.reading import limits, spss_parser
 from acpgui.reading.frames import from_frame
+from acpgui.reading.meanings import no_answer_notices
 from acpgui.reading.roles import suggest_roles
+from acpgui.reading.sheet_cells import plain_cell
+from acpgui.stats.arrays import Floats, Mask
 
 _BATTERY = 3  # items that share a scale of as many labels are ratings, whatever level of measurement they declare
+_TIME_FORMAT = re.compile(r"[AEJS]?DATE|YMDHMS|QYR|MOYR|WKYR|(?P<time>[DM]?TIME)")
+_FIRST_DAY = datetime(1582, 10, 14)
+_LAST_SECOND = (datetime(9999, 1, 1) - _FIRST_DAY).total_seconds()
 
 
 def _frame(content: bytes, tick: Tick) -> tuple[pd.DataFrame, Any]:
@@ -43,11 +52,17 @@ def read_spss(stream: BinaryIO, source: Source, tick: Tick) -> Dataset:
     for name in frame.select_dtypes(exclude="number").columns:
         codes = [span["lo"] for span in about.missing_ranges.get(name, [])]
         frame[name] = frame[name].mask(frame[name].isin(codes)).replace(labels.get(name, {}))
+    for name in frame.select_dtypes(include="number").columns:
+        if written := _TIME_FORMAT.match(about.original_variable_types.get(name) or ""):
+            declared = _missing(frame[name].to_numpy(), about.missing_ranges.get(name, []))
+            frame[name] = _as_written(frame[name].mask(declared), is_date=not written["time"])
     scales = Counter(tuple(each.items()) for each in labels.values())
     columns, named = list[Column](), list[int]()
+    unanswered = dict[tuple[str, int], Column]()  # by such an answer's words, and the column's position
     for position, (name, column) in enumerate(zip(frame.columns, from_frame(frame).columns, strict=True)):
-        column = replace(column, source_number=position + 1)
-        if column.kind is Kind.NUMERIC:
+        label = tidy(about.column_names_to_labels.get(name) or "")
+        column = replace(column, source_number=position + 1, label="" if label == column.name else label)
+        if column.kind is Kind.NUMERIC and frame[name].dtype.kind == "f":
             column = _declared(column, labels.get(name, {}), about.missing_ranges.get(name, []))
             met = np.unique(column.numbers[~np.isnan(column.numbers)]).tolist() if column.value_labels else []
             rated = about.variable_measure.get(name) == "ordinal" or (
@@ -58,6 +73,9 @@ def read_spss(stream: BinaryIO, source: Source, tick: Tick) -> Dataset:
             if source.asked.kinds.get(column.name, Kind.CATEGORICAL if nominal else None) is Kind.CATEGORICAL:
                 column = column.as_categories()
                 named.append(position)
+            elif codes := [code for code in met if is_no_answer(column.value_labels.get(code, ""))]:
+                unanswered[column.value_labels[codes[0]], position] = column
+                column = replace(column, recoding=Recoding((*column.recoding.missing_codes, *codes)))
         columns.append(column)
     roles, notices = suggest_roles(columns, [False] * len(columns))
     if named:
@@ -69,14 +87,36 @@ def read_spss(stream: BinaryIO, source: Source, tick: Tick) -> Dataset:
                 message, Remedy(Message("Read as numbers"), Retype(tuple(columns[at].id for at in named), Kind.NUMERIC))
             )
         )
-    if coded := [column.name for column in columns if column.recoding.missing_codes]:
+    notices += no_answer_notices([text for text, _ in unanswered], list(unanswered.values()))
+    if coded := [
+        column.name for column in columns if column.recoding.missing_codes and about.missing_ranges.get(column.name)
+    ]:
         notices.append(Notice(Message("The file's missing codes were applied to {columns}.", columns=names(coded))))
     return Dataset.of(columns, source, roles, np.arange(1, len(frame) + 1, dtype=np.int32)).with_notices(notices)
 
 
-def _declared(column: Column, labels: dict[Any, str], ranges: list[dict[str, Any]]) -> Column:
-    missing = np.zeros(len(column.values), dtype=bool)
+def _missing(values: Floats, ranges: list[dict[str, Any]]) -> Mask:
+    missing = np.zeros(len(values), dtype=bool)
     for span in (span for span in ranges if not isinstance(span["lo"], str)):
-        missing |= (column.values >= span["lo"]) & (column.values <= span["hi"])
+        missing |= (values >= span["lo"]) & (values <= span["hi"])
+    return missing
+
+
+def _as_written(seconds: "pd.Series[float]", is_date: bool) -> "pd.Series[Any]":
+    """SPSS stores dates and times as seconds. One that no calendar has stays a number, for all to see."""
+
+    def written(value: float) -> str:
+        if not 0 <= value <= _LAST_SECOND:
+            return plain_number(value)
+        if not is_date:
+            minutes, rest = divmod(value, 60)
+            return f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{'0' * (rest < 10)}{plain_number(round(rest, 6))}"
+        return str(plain_cell(_FIRST_DAY + timedelta(seconds=round(value))))
+
+    return seconds.map(written, na_action="ignore").astype(object)
+
+
+def _declared(column: Column, labels: dict[Any, str], ranges: list[dict[str, Any]]) -> Column:
+    missing = _missing(column.values, ranges)
     texts = {value: tidy(text) or plain_number(value) for value, text in labels.items() if not isinstance(value, str)}
     return replace(column, value_labels=texts, recoding=Recoding(tuple(np.unique(column.values[missing]).tolist())))

@@ -16,6 +16,7 @@ from acpgui.stats.arrays import Floats, Mask
 
 _WORDS = r"tot(?:al[es]?|aux)?|sommes?|sum|ensemble|overall|means?|moy(?:e|ennes?)?|average|avg"
 _TOTAL = re.compile(rf"(?<![^\W_])(?:(?:sub|sous-?)(?=tot))?(?:{_WORDS})(?![^\W_])", re.IGNORECASE)
+_ONLY_A_SUM = re.compile(r"sommes?|sum", re.IGNORECASE)
 _ANYWHERE = re.compile(_WORDS)
 _Statistic = Callable[[Floats], Any]
 _SUMS: list[_Statistic] = [np.sum, np.mean]
@@ -68,7 +69,7 @@ def total_rows(census: Census, keep: Mask) -> tuple[dict[int, str], dict[int, st
 
 def _statistic_rows(census: Census, rows: Sequence[int]) -> dict[int, tuple[str, list[_Statistic]]]:
     """The rows named as a median, a deviation and so on, each with its name and what that may mean."""
-    names = {row: _name(census, row) for row in rows}
+    names = {row: row_name(census, row) for row in rows}
     return {
         row: (name, statistics)
         for row, name in names.items()
@@ -83,7 +84,14 @@ def _check_named(census: Census, named: dict[int, str], others: Mask) -> tuple[d
     for row in sorted(named):
         group = np.zeros_like(others)
         group[previous + 1 : row] = others[previous + 1 : row]
-        agreed = any(_agreement(census, row, rows, _SUMS, 0.005) >= 0.5 for rows in (group, others))
+        # A sum is never met by chance; a mean is, in one column of two.
+        is_mean = not _ONLY_A_SUM.fullmatch(named[row])
+        least = max(0.5, min(2 / len(census.numeric), 1)) if census.numeric else 1
+        agreed = any(
+            _agreement(census, row, rows, _SUMS[:1], 0.005) >= 0.5
+            or (is_mean and _agreement(census, row, rows, _SUMS, 0.005) >= least)
+            for rows in (group, others)
+        )
         (totals if agreed else doubtful)[row], previous = named[row], row
     return totals, doubtful
 
@@ -93,7 +101,7 @@ def _unnamed_rows(census: Census, closing: Sequence[int], others: Mask) -> tuple
 
     Under a table of names, those that have none; in a table of numbers alone, those after a gap, or else the last.
     """
-    unnamed = list(takewhile(lambda row: not _name(census, row) or not others[row], reversed(closing)))[::-1]
+    unnamed = list(takewhile(lambda row: not row_name(census, row) or not others[row], reversed(closing)))[::-1]
     if census.textual:
         return unnamed, True
     after_gap = list(dropwhile(lambda row: not census.after_gap(row), unnamed))
@@ -120,14 +128,14 @@ def _may_name_a_total(texts: Iterable[str]) -> bool:
     return bool(_ANYWHERE.search("\n".join(texts).lower()))
 
 
-def _name(census: Census, row: int) -> str:
+def row_name(census: Census, row: int) -> str:
     return next(
         (cells.text(row) for cells in census.columns[:5] if np.isnan(cells.numbers[row]) and cells.text(row)), ""
     )
 
 
 def _named_rows(census: Census, keep: Mask, closing: Sequence[int]) -> dict[int, str]:
-    named = {row: name for row in closing if _TOTAL.search(name := _name(census, row))}
+    named = {row: name for row in closing if _TOTAL.search(name := row_name(census, row))}
     for cells in [cells for cells in census.columns[:5] + census.textual[:3] if cells.codes is not None]:  # type: ignore[operator]
         if len(cells.texts) <= _MOST_SEARCHED_TEXTS and _may_name_a_total(cells.texts.tolist()):
             matching = [at for at, text in enumerate(cells.texts) if _TOTAL.search(text)]
@@ -170,12 +178,12 @@ def total_columns(columns: Sequence[Column]) -> list[int]:
     rows = slice(None, None, max(len(columns[0].values) // 60, 1))
     table = np.array([columns[position].values[rows] for position in numeric])
     totals: list[int] = []
-    for position in named[:_JUDGED_COLUMNS]:
+    for position in named[:_JUDGED_COLUMNS] * 2:  # a grand total shows once its subtotals are known
         rank = numeric.index(position)
         terms = [other for other, at in enumerate(numeric) if at != position and at not in totals]
-        if _sums_a_run(table[rank], table[terms], int(np.searchsorted(terms, rank))):
+        if position not in totals and _sums_a_run(table[rank], table[terms], int(np.searchsorted(terms, rank))):
             totals.append(position)
-    return totals
+    return sorted(totals)
 
 
 def is_named_total(name: str) -> bool:

@@ -21,7 +21,7 @@ from acpgui.reading import limits
 from acpgui.reading.grid import Grid
 from acpgui.reading.parallel import in_parallel
 from acpgui.reading.pieces import Pieces
-from acpgui.reading.sheet_cells import PlacedBlock, joined, placed_blocks
+from acpgui.reading.sheet_cells import PlacedBlock, blank_out, joined, placed_blocks
 from acpgui.reading.sheet_xml import Markup, check_unpacked_size, scan_sheet
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -85,6 +85,7 @@ class Workbook:
                 sheet, markup = self._parse(name)
                 last = sheet.end[0] + 1 if sheet.end else 1
                 placed = _first_rows(placed_blocks(sheet), most_rows, lambda row: tick(0.6 + 0.4 * row / last))
+            blank_out(placed, markup.zero_formulas or ())
             blocks, numbers = joined(placed, markup.merges) if placed else ([], np.arange(0))
         grid = Grid(blocks, numbers, Reading(sheet=name))
         notices = _formula_notices(markup, len(grid) * grid.width)
@@ -130,7 +131,8 @@ def _first_rows(
 
 
 def _formula_notices(markup: Markup, cells: int) -> tuple[Notice, ...]:
-    count = len(markup.bare_formulas)
+    formulas = sorted([*markup.bare_formulas, *(markup.zero_formulas or ())])
+    count = len(formulas)
     if not count:
         return ()
     message = Plural(
@@ -139,7 +141,7 @@ def _formula_notices(markup: Markup, cells: int) -> tuple[Notice, ...]:
         "{count:,} formulas have no stored value and read as blank: {cells}. "
         "Open the workbook in Excel or LibreOffice and save it, which computes them.",
         count,
-        cells=listing((cell_address(row + 1, column + 1) for row, column in markup.bare_formulas), count, 5),
+        cells=listing((cell_address(row + 1, column + 1) for row, column in formulas), count, 5),
     )
     if count > cells / 2:
         raise InputError(message)

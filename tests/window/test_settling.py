@@ -9,7 +9,7 @@ import pytest
 from editing import cells
 from numpy.testing import assert_allclose
 from places import DATA
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -39,7 +39,9 @@ def start_pasting(app, text):
     table = app.tables.data
     table.setFocus()
     table.setCurrentIndex(table.model().index(0, 1))
-    table.paste(text)
+    content = QMimeData()
+    content.setText(text)
+    table.paste(content)
 
 
 def first_times(project):

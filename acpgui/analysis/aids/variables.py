@@ -1,19 +1,21 @@
 """The active numeric variables, by their correlations with the axes."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from acpgui.analysis.aids.aid import Aid
 from acpgui.analysis.aids.basis import Basis
-from acpgui.analysis.places import BADLY_SHOWN, SECOND_PANEL, Shelf, Slot
+from acpgui.analysis.places import BADLY_SHOWN, SECOND_PANEL, THIRD_PANEL, Shelf, Slot
 from acpgui.analysis.points import COLUMN_CONTRIBUTIONS, COLUMN_CORRELATIONS, COLUMN_POINTS, LOADINGS
 from acpgui.analysis.result import AxisPassage, FigureKind, Passage, Result, Use
 from acpgui.analysis.table import Table, TableKind
 from acpgui.analysis.views.bars import ranking
-from acpgui.analysis.views.curves import loading_curves
+from acpgui.analysis.views.curves import loading_curves, spectra
 from acpgui.analysis.views.phrases import POOR, STRONG, badly_shown, top_values
 from acpgui.analysis.views.variables import biplot, correlation_circle
 from acpgui.base.messages import Message
+from acpgui.data.spectra import spectrum_columns
 from acpgui.figures.style import Style
 from acpgui.stats.arrays import Floats
 
@@ -30,6 +32,13 @@ LOADING_CURVES = FigureKind(
     title=Message("Loadings as curves"),
     build=loading_curves,
     table=COLUMN_POINTS.coordinates,
+)
+_SPECTRA = FigureKind(
+    slot=Slot(key="spectra", menu=Shelf.DATA),
+    title=Message("Spectra"),
+    build=spectra,
+    table=COLUMN_POINTS.coordinates,
+    opening=THIRD_PANEL,
 )
 _CIRCLE = FigureKind(
     slot=SECOND_PANEL, title=Message("Correlation circle"), build=correlation_circle, table=COLUMN_CORRELATIONS
@@ -58,6 +67,8 @@ def variables(
         table(COLUMN_POINTS.cos2, lambda: correlations**2),
     ]
     figures = [_CIRCLE, _BIPLOT, LOADING_CURVES]
+    if spectrum_columns(basis.table.names) and len(basis.table.sample.active_rows):
+        figures[-1:] = replace(LOADING_CURVES, opening=SECOND_PANEL), _SPECTRA
     if contributions is not None:
         tables.append(table(COLUMN_CONTRIBUTIONS, contributions.view))
         figures.append(CONTRIBUTION_BARS)

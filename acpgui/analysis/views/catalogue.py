@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from acpgui.analysis.places import FIRST_PANEL, PANELS, SECOND_PANEL, THIRD_PANEL
+from acpgui.analysis.places import PANELS
 from acpgui.analysis.result import FigureKind, Result
 from acpgui.analysis.table import DeclarationError
 from acpgui.analysis.views.anchors import pins_of
@@ -20,8 +20,8 @@ def available_figures(result: Result) -> dict[str, FigureKind]:
 
 def usual_figures(result: Result) -> tuple[str, ...]:
     """What the window's panels open on."""
-    first = next((key for key, kind in result.figures.items() if kind.opening), FIRST_PANEL.key)
-    return first, SECOND_PANEL.key, THIRD_PANEL.key
+    opening = {kind.opening: key for key, kind in result.figures.items()}
+    return tuple(opening.get(panel, panel.key) for panel in PANELS)
 
 
 def exported_figures(result: Result) -> list[str]:

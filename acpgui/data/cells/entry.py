@@ -8,6 +8,8 @@ import numpy as np
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, quoted
 from acpgui.base.text import natural_key, plain_number, tidy
+from acpgui.data.cells.kinds import read_as_numbers
+from acpgui.data.cells.sorting import sort_cells
 from acpgui.data.cells.spelling import is_gap, spell
 from acpgui.data.column import Column
 from acpgui.data.vocabulary import Kind
@@ -69,3 +71,20 @@ def with_tidy_levels(column: Column) -> Column:
     recoded = np.full(len(column.levels) + 1, -1, dtype=np.int32)
     recoded[used] = np.arange(len(used))
     return replace(column, values=recoded[column.values], levels=column.levels[used])
+
+
+def pasted_numbers(columns: Sequence[Sequence[str]], decimal: str) -> list[list[str]]:
+    """Columns of pasted texts, read as a file's are. `decimal` is the mark if nothing in them proves one."""
+    read = [sort_cells([np.array(texts, dtype=object)]) for texts in columns]
+    for cells in read:
+        read_as_numbers(cells)
+    proven = next((cells.mark for cells in read if cells.mark), decimal)
+    for cells in read:
+        cells.read_with(cells.mark or proven)
+    return [
+        [
+            text if is_word else exact_text(value)
+            for text, value, is_word in zip(texts, cells.numbers, cells.words(), strict=True)
+        ]
+        for texts, cells in zip(columns, read, strict=True)
+    ]

@@ -9,7 +9,10 @@ import numpy as np
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, quoted
 from acpgui.base.text import natural_key, plain_number
+from acpgui.data.cells.bounds import read_bounds
 from acpgui.data.cells.decimals import settle_decimals
+from acpgui.data.cells.durations import read_durations
+from acpgui.data.cells.ratings import read_ratings
 from acpgui.data.cells.sorting import Cells, distinct, sort_cells
 from acpgui.data.cells.spelling import DATE, GAPS_AMONG_WORDS
 from acpgui.data.column import Column, Objects
@@ -22,6 +25,7 @@ MOST_LEVELS = 10_000
 _USUAL_LEVELS = 200
 _SORTED_LEVELS = 200_000
 _PADDED_CODE = re.compile(r"0[0-9]+")
+_CORSICA = re.compile(r"0?2[AB][0-9]{0,7}")
 
 
 def _holds_numbers(cells: Cells) -> bool:
@@ -34,11 +38,29 @@ def _holds_numbers(cells: Cells) -> bool:
         texts = cells.texts[cells.codes[is_word][:200]]
         # Error cells and values under a detection limit can be many.
         return bool(numbers > 0 and np.mean([text[0] in "<>#" for text in texts]) > 0.9)
-    spelt = [cells.texts[at] for at, _ in zip(cells.spellings, range(200), strict=False)]
-    # Leading zeros, as in 00123 and postcodes, make a code; so do more digits than a number keeps.
-    padded = any(map(_PADDED_CODE.fullmatch, spelt)) and len({len(text) for text in spelt}) == 1
-    coded = all(text.isdigit() for text in spelt) and (padded or any(len(text) > 17 for text in spelt))
-    return (numbers > words or not words) and not (coded and len(spelt[0]) > 2)
+    return (numbers > words or not words) and not holds_codes(cells)
+
+
+def holds_codes(cells: Cells) -> bool:
+    """Whole numbers that name something: with leading zeros, with Corsica among them, or too long to be measured."""
+    if (cells.numbers % 1 > 0).any():
+        return False
+    uses = cells.uses()
+    if any(map(_CORSICA.fullmatch, cells.texts[cells.is_word & (uses > 0)][:1000])):
+        return True
+    spelt = {at: cells.texts[at] for at in cells.spellings if uses[at]}
+    if not spelt or not "".join(spelt.values()).isdigit():
+        return False
+    lengths, padded = set(map(len, spelt.values())), [at for at, text in spelt.items() if _PADDED_CODE.fullmatch(text)]
+    if max(lengths) > 17:
+        return True
+    if not padded:
+        return False
+    if min(lengths) == 2 and max(lengths) <= 3:  # such as 01 to 95, then 971
+        return len(padded) >= 3 and uses.max() == 1
+    # One 095 among weights is a habit of typing; one 01000 among postcodes is not.
+    is_habit = min(lengths) < 5 and uses[padded].sum() < uses.sum() / 4 and min(spelt.values())[:2] != "00"
+    return len(lengths) == 1 and not is_habit
 
 
 def typed_column(name: str, cells: Cells, kinds: Mapping[str, Kind], source_number: int = 0) -> Column:
@@ -54,7 +76,15 @@ def build_column(name: str, cells: Cells, kind: Kind | None, source_number: int 
             return Column(column_id, name, kind, cells.numbers, source_number=source_number)
         rows = np.flatnonzero(cells.words())
         unread = dict(zip(rows.tolist(), cells.texts[cells.codes[rows]], strict=True))
-        return Column(column_id, name, kind, cells.numbers, unread=unread, source_number=source_number)
+        return Column(
+            column_id,
+            name,
+            kind,
+            cells.numbers,
+            unread=unread,
+            source_number=source_number,
+            value_labels=cells.labels or {},
+        )
     codes, levels = _levels(cells, as_categories=kind is Kind.CATEGORICAL)
     if kind is Kind.CATEGORICAL and len(levels) > MOST_LEVELS:
         raise InputError(
@@ -78,9 +108,18 @@ def as_kind(column: Column, kind: Kind) -> Column:
         codes = {text: plain_number(value) for value, text in column.code_titles.items()}
         column = replace(column, levels=np.array([codes.get(level, level) for level in column.levels], dtype=object))
     cells = _cells_of(replace(column, values=column.numbers) if column.kind is Kind.NUMERIC else column)
+    if kind is Kind.NUMERIC:
+        read_as_numbers(cells)
     settle_decimals([(column.name, cells)], None, Reading())
     rebuilt = build_column(column.name, cells, kind, column.source_number)
-    return replace(rebuilt, id=column.id, value_labels=column.value_labels)
+    return replace(rebuilt, id=column.id, value_labels=column.value_labels or rebuilt.value_labels, label=column.label)
+
+
+def read_as_numbers(cells: Cells) -> None:
+    """For a column that the user wants as numbers: every cell that can be one."""
+    read_bounds(cells, Reading.below_limit)
+    read_ratings([cells])
+    read_durations(cells, None)
 
 
 def _cells_of(column: Column) -> Cells:

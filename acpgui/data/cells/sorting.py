@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import Any
@@ -24,7 +24,7 @@ PLAIN_LINES = {
     for mark in ".,"
 }
 # A mark that cannot be separating thousands.
-_PROOF = {mark: re.compile(rf"[{mark}](?![0-9]{{3}}\n)|(?:[0-9]{{4}}|(?<![0-9])0)[{mark}]") for mark in ".,"}
+PROOF = {mark: re.compile(rf"[{mark}](?![0-9]{{3}}\n)|(?:[0-9]{{4}}|(?<![0-9])0)[{mark}]") for mark in ".,"}
 # The same with thousands separators, or one sign after the number. Only long columns are worth this second look.
 _DRESSED_LINES = {
     mark: re.compile(
@@ -47,6 +47,7 @@ class Cells:
     marks: dict[str, int] = field(default_factory=dict)  # the decimal marks that its numbers prove, counted
     unit: str = ""
     complete: bool = False  # known to be all numbers
+    labels: Mapping[float, str] | None = None  # for ratings: the words of those that have some
 
     @property
     def mark(self) -> str | None:
@@ -73,9 +74,20 @@ class Cells:
 
     def take(self, rows: slice | Integers) -> "Cells":
         codes = None if self.codes is None else self.codes[rows]
-        return Cells(
-            self.numbers[rows], codes, self.texts, self.is_word, self.spellings, self.marks, self.unit, self.complete
-        )
+        shared = self.texts, self.is_word, self.spellings, self.marks, self.unit, self.complete, self.labels
+        return Cells(self.numbers[rows], codes, *shared)
+
+    def uses(self) -> Integers:
+        """How many cells hold each text."""
+        return np.arange(0) if self.codes is None else np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
+
+    def give_values(self, values: Mapping[int, Spelt | float]) -> None:
+        """To the texts at those positions. NaN makes one a gap."""
+        spelt = {at: each if isinstance(each, Spelt) else Spelt(each, each, "") for at, each in values.items()}
+        self.is_word[list(spelt)] = False
+        self.spellings = {at: each for at, each in (self.spellings | spelt).items() if not np.isnan(each.value("."))}
+        self.numbers = np.where(np.isin(self.codes, list(spelt)), np.nan, self.numbers)  # type: ignore[arg-type]
+        self.read_with(self.mark or ".")
 
     def read_with(self, mark: str) -> None:
         """Gives the spelt numbers their value, with `mark` as the decimal mark wherever both could be."""
@@ -131,6 +143,10 @@ def _spell_texts(cells: Cells) -> None:
         # "500 g" among kilograms is not the number 500.
         cells.unit = units.most_common(1)[0][0]
         spellings = {at: spelt for at, spelt in spellings.items() if spelt.unit in ("", cells.unit)}
+    if cells.unit in ("h", "min", "g", "kg", "l", "ml"):  # among which "2 d" is another unit, not a flag
+        spellings = {
+            at: spelt for at, spelt in spellings.items() if not (spelt.flagged and cells.texts[at][-1].isalpha())
+        }
     if cells.unit == "%" and _are_fractions(cells.numbers[~np.isnan(cells.numbers)], spellings.values()):
         spellings = {
             at: Spelt(s.with_point / 100, s.with_comma / 100, "%") if s.unit else s for at, s in spellings.items()
@@ -183,7 +199,7 @@ def _bare_numbers(part: Part, marks: Counter[str], dressed: bool) -> Floats | No
         if not dressed or len(part) < 5 * _PROBE or (undressed := _undressed(lines)) is None:
             return None
         lines, mark = undressed
-    elif mark in lines and not _PROOF[mark].search(lines):
+    elif mark in lines and not PROOF[mark].search(lines):
         return None
     if lines.count("\n") != len(part):
         return None

@@ -4,6 +4,8 @@ import math
 import re
 from typing import NamedTuple
 
+from acpgui.base.text import folded
+
 _TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     **dict.fromkeys(map(ord, "−–‐‑‒"), ord("-")),
     **dict.fromkeys(map(ord, "’ʼ"), ord("'")),
@@ -17,6 +19,9 @@ _NUMBER = re.compile(
     r"(?P<digits>[0-9][0-9.,' ]{0,400}?|[.,][0-9]+)(?P<exponent>[eE][-+]?[0-9]+)?"
     rf"(?P<trailing_sign>-)?(?: ?(?:±|\+/-) ?[0-9.,]+)? ?(?P<unit>{UNIT})?(?(bracket)\))"
 )
+# What statistical offices write after a value: Eurostat's letters, which come in alphabetical order, or a note's mark.
+_FLAG = r" (?=[a-z])b?c?d?e?f?m?n?p?r?s?u?z?| ?(?:\*{1,3}|[†‡]|\([a-zA-Z]{1,2}\)|\[[a-zA-Z0-9]{1,3}\])| [EPR]"
+_FLAGGED = re.compile(rf"(.*?[0-9%]|:|\.\.+|-)(?:{_FLAG})")
 _DIGITS = {
     mark: re.compile(
         rf"([0-9]*|[1-9][0-9]{{0,2}}([{other} '])[0-9]{{3}}(?:\2[0-9]{{3}})*|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})"
@@ -29,6 +34,13 @@ _GAPS = frozenset(
     | {"not available", "not measured", "no data", "(blank)", "-", "--", "---", "–", "—", ".", "..", "...", "…", "?"}
     | {"??", "/", ":", "_", "nd", "n.d.", "n.d", "n/d", "nr", "n.r.", "nc", "n.c.", "nsp", "s.o.", "s/o", "manquant"}
     | {"manquante", "inconnu", "inconnue", "vide", "(vide)", "non disponible", "non renseigné", "non mesuré"}
+)
+_NO_ANSWER = re.compile(
+    r"(?:i )?(?:do ?n[o']?t|can ?n?[o']?t) (?:know|say|choose|remember)|dk|no (?:opinion|answer|response)"
+    r"|not applicable|(?:i )?(?:would |'d )?(?:prefer|rather) not (?:to )?(?:say|answer)|refus(?:e|ed|al)?"
+    r"|does not apply|not asked|non[- ]reponse|n/a"
+    r"|(?:je )?ne sai[st] pas|nsp+|(?:je )?ne [sm]e prononce pas|sans (?:opinion|avis|reponse|objet)|pas d'avis"
+    r"|(?:non|pas) (?:concerne|applicable|repondu)(?:e|\(e\))?|(?:je )?(?:prefere ne pas|ne souhaite pas) repondre"
 )
 # Among words, "None", "absent" or "Na" can be real categories.
 GAPS_AMONG_WORDS = frozenset(
@@ -49,6 +61,7 @@ class Spelt(NamedTuple):
     with_point: float
     with_comma: float
     unit: str
+    flagged: bool = False
 
     def value(self, mark: str) -> float:
         """The reading with that mark if there is one, otherwise the other."""
@@ -65,18 +78,30 @@ def spell(text: str) -> Spelt | None:
     """The number in a tidied text, if that is all it holds."""
     match = _NUMBER.fullmatch(text if text.isascii() else text.translate(_TO_ASCII))
     if match is None:
-        return None
+        flagged = _FLAGGED.fullmatch(text) if len(text) < 40 else None
+        spelt = spell(flagged[1]) if flagged else None
+        return spelt._replace(flagged=True) if spelt and not spelt.flagged else None
     bracket, sign, currency, inner_sign, digits, exponent, trailing_sign, unit = match.groups()
     minuses = bool(bracket) + (sign == "-") + bool(inner_sign) + bool(trailing_sign)
     if minuses > 1:
         return None
     values = [_value(digits.rstrip(), mark, exponent or "") * (-1 if minuses else 1) for mark in ".,"]
+    if currency in ("$", "US$", "£") and math.isfinite(values[0]):
+        values[1] = values[0] if values[0] == values[1] else math.nan  # $2,000 is never two dollars
     return Spelt(values[0], values[1], currency or unit or "") if any(map(math.isfinite, values)) else None
 
 
 def is_gap(text: str) -> bool:
     """Whether a tidied text, standing among numbers, says that a value is missing."""
-    return not text or text.lower() in _GAPS
+    if not text or text.lower() in _GAPS or text.startswith("N/A - ") or is_no_answer(text):
+        return True
+    return (flagged := _FLAGGED.fullmatch(text)) is not None and flagged[1] in _GAPS
+
+
+def is_no_answer(text: str) -> bool:
+    """Whether it says "Don't know", "Refused" or the like, which is no step of a scale."""
+    words = folded(text).translate(_TO_ASCII).strip("(). ")
+    return len(words) < 60 and all(map(_NO_ANSWER.fullmatch, re.split(r" ?/ ?(?!a$)|, | or | ou ", words)))
 
 
 def _value(digits: str, mark: str, exponent: str) -> float:

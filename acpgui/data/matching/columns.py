@@ -7,6 +7,8 @@ from dataclasses import replace
 from acpgui.base.errors import InputError
 from acpgui.base.messages import LANGUAGES, language
 from acpgui.data.cells.kinds import as_kind
+from acpgui.data.cells.ratings import numbered_like
+from acpgui.data.cells.ticks import as_tick_box, is_tick_box
 from acpgui.data.column import AS_READ, Column
 from acpgui.data.dataset import Dataset
 from acpgui.data.ids import ColumnId, first_name
@@ -32,12 +34,17 @@ def match_by_name(dataset: Dataset, other: Dataset, labels: bool = False) -> Mat
         source.departed.columns,
         {column.id: first_name(column.id) for column in (*source.columns, *made_here)},
         *_names_of_unnamed(source),
+        {column.id: column.label for column in source.columns if column.label},
     )
     matches: Matches = {}
     for spelling in (str, str.casefold):
         for naming in namings:
             if len(matches) < len(other.columns):
                 matches |= _unmistakable(naming, other, matches, spelling)
+    # A heading that is shortened in one table may be whole in the other.
+    if len(matches) < len(other.columns) and any(column.label for column in other.columns):
+        worded = replace(other, columns=tuple(replace(each, name=each.label or each.name) for each in other.columns))
+        matches |= _unmistakable(namings[0], worded, matches, str)
     ours, theirs = source.suggested_label, other.suggested_label
     if labels and ours and theirs and ours.id not in matches.values():
         matches.setdefault(other.by_id[theirs.id], ours.id)
@@ -102,6 +109,10 @@ def conformed(column: Column, dataset: Dataset, column_id: ColumnId) -> Column:
     """A column read as its earlier self was, since a reader guesses a type from whatever rows it is given."""
     source = dataset.as_read
     known = source.column(column_id) if column_id in source.by_id else dataset.column(column_id)
+    if known.kind is Kind.NUMERIC and known.value_labels:
+        column = numbered_like(column, known.value_labels)
+    if is_tick_box(known):
+        column = as_tick_box(column, known)
     if column.kind is Kind.NUMERIC:
         if not column.value_labels and column.recoding == AS_READ:
             # An SPSS file declares labels and missing codes, which a spreadsheet of the same survey lacks.

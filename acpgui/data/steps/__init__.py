@@ -2,10 +2,12 @@
 
 from acpgui.base.errors import not_found
 from acpgui.base.messages import Message, quoted
-from acpgui.data.steps import append, clr, edit, group, missing, rename, retype, transform
+from acpgui.data.steps import append, clr, edit, group, labels, missing, rename, retype, transform
 from acpgui.data.steps.kind import StepKind
 
-STEP_KINDS = {module.STEP.key: module.STEP for module in (edit, rename, retype, missing, transform, clr, group, append)}
+STEP_KINDS = {
+    module.STEP.key: module.STEP for module in (edit, rename, labels, retype, missing, transform, clr, group, append)
+}
 
 
 def find_step_kind(key: str) -> StepKind:

@@ -1,6 +1,7 @@
-"""Puts tables on the clipboard in the forms that spreadsheets paste as numbers."""
+"""Tables on the clipboard, in the forms that spreadsheets copy and paste as numbers."""
 
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QLocale, QMimeData
@@ -12,12 +13,22 @@ from acpgui.gui.session.session import Session
 from acpgui.writing.records import Cell, DataRecords
 from acpgui.writing.text_tables import html_table, tab_separated
 
+if TYPE_CHECKING:
+    from acpgui.reading.clipping import Clipping
+
 MOST_CELLS = 2_000_000
 _MOST_CELLS_AS_HTML = 200_000
 
 
 def system_decimal_mark() -> str:
     return "," if QLocale.system().decimalPoint() == "," else "."
+
+
+def clipping_in(content: QMimeData) -> "Clipping":
+    from acpgui.reading.clipping import Clipping  # the window appears without the reader
+
+    xml = next((content.data(form).data() for form in content.formats() if "XML Spreadsheet" in form), b"")
+    return Clipping(content.text(), content.html(), bytes(xml))
 
 
 def copy_lines(session: Session, lines: Callable[[], Iterable[list[Cell]]], rows: int, columns: int) -> None:

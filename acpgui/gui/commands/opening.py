@@ -12,14 +12,15 @@ from acpgui.base.progress import Tick, ambient_tick
 from acpgui.data.dataset import Dataset
 from acpgui.data.source import Origin, Reading
 from acpgui.gui import preferences
+from acpgui.gui.commands.clipboard import clipping_in
 from acpgui.gui.commands.projects import Projects
 from acpgui.gui.dialogs.prompts import IMAGE_ENDINGS, ask_image_file, ask_table_file
 from acpgui.gui.dialogs.reading import ask_reading
 from acpgui.gui.session.session import Session
 from acpgui.project import storage
 from acpgui.project.examples import Example
+from acpgui.project.first_look import first_project
 from acpgui.project.home import Home
-from acpgui.project.project import Project
 from acpgui.project.saved import Saved
 from acpgui.writing.abandoned import remove_abandoned_drafts
 from acpgui.writing.atomic import is_project_name
@@ -61,10 +62,17 @@ class Opening:
         dialog.show()
 
     def paste(self) -> None:
-        if (origin := origin_in(QGuiApplication.clipboard().mimeData())) is None:
+        self.take(QGuiApplication.clipboard().mimeData())
+
+    def take(self, content: QMimeData | None) -> None:
+        """What was dropped or copied."""
+        if content is None or (origin := origin_in(content)) is None:
             self._session.problem.emit(Message("The clipboard holds no table. Copy a block of cells first."))
-        else:
+        elif isinstance(origin, Path):
             self.open(origin)
+        else:
+            clipping = clipping_in(content)
+            self._session.jobs.start("read", Message("Reading…"), lambda _tick: clipping.as_text(), self.open)
 
     def open_example(self, example: Example) -> None:
         self.open(example.path, example=example)
@@ -82,7 +90,7 @@ class Opening:
         def opened(dataset: Dataset) -> None:
             if isinstance(origin, Path) and example is None:
                 preferences.remember_file(origin)
-            project = Project.of(dataset) if example is None else example.project(dataset)
+            project = first_project(dataset) if example is None else example.project(dataset)
             home = Home(None, Saved(project), None, behind=isinstance(origin, str))  # a pasted table is in no file yet
             self._projects.unless_work_is_lost(partial(self._session.open, home))
 

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from acpgui.analysis.places import SECOND_PANEL
 from acpgui.data.notices import Remedy, Show
 from acpgui.data.source import Reading
 from acpgui.gui.commands.sources import Sources
@@ -20,7 +21,8 @@ def follow_remedy(session: Session, sources: Sources, remedy: Remedy) -> None:
         sources.reload(change)
     elif isinstance(change, Show):
         session.figures.show(_BESIDE_THE_MAP, change.figure)
-        session.selection.select(np.isin(np.arange(len(session.selection.rows)), change.rows))
-        session.commentaryWanted.emit()
+        if change.figure != SECOND_PANEL.key:  # the usual one bears nothing out
+            session.selection.select(np.isin(np.arange(len(session.selection.rows)), change.rows))
+            session.commentaryWanted.emit()
     else:
         session.editor.edit(remedy.title, partial(apply_remedy, change=change), Effort.BY_ROW)

@@ -24,6 +24,7 @@ TABLE_LANE, COMMENTARY_LANE = "table", "commentary"
 
 
 class Session(QObject):
+    started = Signal()  # on another project
     projectChanged = Signal()
     idle = Signal()  # the fit has ended, and the figures are on the screen
     typingMustEnd = Signal()
@@ -106,6 +107,7 @@ class Session(QObject):
         self.fitting.start(learned)
         self.figures.start(panels)
         self.editor.start(history)
+        self.started.emit()
 
     def _follow_project(self) -> None:
         """Brings the selection, the result and the figures in line with the project."""

@@ -15,6 +15,7 @@ from acpgui.data.vocabulary import Role
 from acpgui.figures import palettes
 from acpgui.gui.session.session import Session
 from acpgui.gui.widgets.look import plain_label, text_button, theme, tool_button
+from acpgui.project.first_look import first_look_notices
 
 _SHOWN_UNASKED = 2
 _TALLEST = 200
@@ -105,6 +106,7 @@ class Banner(QScrollArea):
         session, project = self._session, self._session.project
         if session.result is not None:
             notices = [*session.result.notices, *session.fitting.findings.notices]
+            notices[:0] = first_look_notices(project, session.result, session.figures.shown)
         else:
             notices = [
                 *standing_notices(project.dataset, project.analysis),

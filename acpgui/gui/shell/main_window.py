@@ -155,10 +155,10 @@ class MainWindow(QMainWindow):
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if (origin := origin_in(event.mimeData())) is not None:
+        if origin_in(event.mimeData()) is not None:
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.opening.open(origin)
+            self.opening.take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.session.typingMustEnd.emit()

@@ -24,7 +24,7 @@ from acpgui.gui.shell.study_tabs import StudyTabs
 from acpgui.gui.shell.toolbar import Toolbar
 from acpgui.gui.shell.workspace import Workspace
 from acpgui.gui.widgets.look import add_entry
-from acpgui.project import edits
+from acpgui.project import edits, table_edits
 from acpgui.project.examples import EXAMPLES
 
 Keys = QKeySequence.StandardKey
@@ -251,6 +251,12 @@ def _view(parts: MenuTargets) -> list[MenuItem]:
             shortcut="Ctrl+M",
         ),
         Command("layout", tr("&Reset the layout"), parts.workspace.reset_layout),
+        Command(
+            "labels",
+            tr("Long labels or short &names"),
+            lambda: parts.session.editor.edit(Message("Long labels"), table_edits.switch_labels),
+            shortcut="Ctrl+L",
+        ),
         None,
         _preference(tr("&Theme"), "theme", tr("System"), THEMES, apply_theme),
         _preference(tr("&Language"), "language", tr("System"), LANGUAGES, parts.switch_language),

@@ -38,7 +38,7 @@ class PanelCommands:
     def paste(self) -> None:
         table = self._workspace.tables.data
         if self._workspace.window().focusWidget() is table and table.currentIndex().isValid():
-            table.paste(QGuiApplication.clipboard().text())
+            table.paste(QGuiApplication.clipboard().mimeData())
         else:
             self._opening.paste()
 

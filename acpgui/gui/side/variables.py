@@ -46,7 +46,11 @@ class _Columns(QAbstractTableModel):
         if role == ItemRole.ForegroundRole and (index.column() or held is Role.IGNORED):
             return role_colour(held)
         if role == ItemRole.ToolTipRole:
-            return tip(ROLE_EXPLANATIONS[held]) if index.column() else tip(column.title, KIND_TITLES[column.kind])
+            return (
+                tip(ROLE_EXPLANATIONS[held])
+                if index.column()
+                else tip(column.title, column.label, KIND_TITLES[column.kind])
+            )
         return None
 
 
@@ -129,6 +133,8 @@ class VariablesPanel(QWidget):
         self.list.selectionModel().currentRowChanged.connect(self._moved)
         session.projectChanged.connect(self._refresh)
         session.columnWanted.connect(self._reveal)
+        session.started.connect(self.search.clear)
+        session.started.connect(self.list.scrollToTop)
 
     def selected_columns(self) -> list[int]:
         selection = self.list.selectionModel().selection()

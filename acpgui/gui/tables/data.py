@@ -1,13 +1,11 @@
 """The data table: editable cells, under a header that shows and changes each column's role."""
 
-import csv
-import io
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QItemSelectionRange, QMimeData, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyle, QStyleOptionHeader, QWidget
 
@@ -26,6 +24,7 @@ from acpgui.data.vocabulary import (
 from acpgui.figures import palettes
 from acpgui.figures.figure import INK, MUTED
 from acpgui.gui.commands import menus
+from acpgui.gui.commands.clipboard import clipping_in, system_decimal_mark
 from acpgui.gui.session.editor import Effort
 from acpgui.gui.session.session import Session
 from acpgui.gui.tables.linked import FITTED_COLUMNS, NUMBER_ALIGNMENT, LinkedModel, LinkedTable, text_ranks
@@ -117,7 +116,7 @@ class DataModel(LinkedModel):
             return self._row_header(int(self.order[section]), role)
         column, held = dataset.columns[section], analysis.roles[section]
         if role == ItemRole.ToolTipRole:
-            return tip(column.title, KIND_TITLES[column.kind], ROLE_EXPLANATIONS[held])
+            return tip(column.title, column.label, KIND_TITLES[column.kind], ROLE_EXPLANATIONS[held])
         return column.name if role == ItemRole.DisplayRole else None
 
     def _row_header(self, row: int, role: int) -> str | None:
@@ -218,6 +217,7 @@ class DataTable(LinkedTable):
         session.projectChanged.connect(self.verticalHeader().viewport().update)
         session.fitting.changed.connect(self.viewport().update)
         session.columnWanted.connect(self._reveal)
+        session.started.connect(lambda: self.scrollTo(model.index(0, 0)))
         self.horizontalScrollBar().valueChanged.connect(partial(self._keep_names_in_view, model))
 
     def _keep_names_in_view(self, model: DataModel, _scrolled: int) -> None:
@@ -241,16 +241,32 @@ class DataTable(LinkedTable):
     def _reveal(self, column: int) -> None:
         self.scrollTo(self.linked.index(max(self.rowAt(0), 0), column))
 
-    def paste(self, text: str) -> None:
+    def paste(self, content: QMimeData) -> None:
         """Over the cells from the current one."""
-        lines, corner = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t")), self.currentIndex()
-        if lines and corner.isValid():
-            dataset = self.session.project.dataset
-            rows = dataset.row_ids[self.linked.order[corner.row() : corner.row() + len(lines)]].tolist()
-            change = partial(
-                table_edits.paste_cells, rows=rows, columns=dataset.column_ids[corner.column() :], lines=lines
+        if not (content.text() and (corner := self.currentIndex()).isValid()):
+            return
+        clipping, decimal, dataset = clipping_in(content), system_decimal_mark(), self.session.project.dataset
+        rows, columns = dataset.row_ids[self.linked.order[corner.row() :]], dataset.column_ids[corner.column() :]
+
+        def change(project: Project) -> Project:
+            lines = clipping.lines()
+            return table_edits.paste_cells(project, rows[: len(lines)].tolist(), columns, lines, decimal)
+
+        self.session.editor.edit(Message("Paste"), change, Effort.BY_ROW)
+
+    def _empty_the_selection(self) -> None:
+        dataset, selection = self.session.project.dataset, self.selectionModel().selection()
+        areas = [selection.at(at) for at in range(selection.count())] or [QItemSelectionRange(self.currentIndex())]
+        blocks = [
+            (
+                dataset.row_ids[self.linked.order[area.top() : area.bottom() + 1]].tolist(),
+                dataset.column_ids[area.left() : area.right() + 1],
             )
-            self.session.editor.edit(Message("Paste"), change, Effort.BY_ROW)
+            for area in areas
+        ]
+        self.session.editor.edit(
+            Message("Empty the cells"), partial(table_edits.empty_cells, blocks=blocks), Effort.BY_ROW
+        )
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)
@@ -266,6 +282,6 @@ class DataTable(LinkedTable):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.currentIndex().isValid():
-            self.linked.setData(self.currentIndex(), "")
+            self._empty_the_selection()
         else:
             super().keyPressEvent(event)

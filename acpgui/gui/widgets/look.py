@@ -53,7 +53,7 @@ def recolour_icons(window: QWidget) -> None:
 
 def tip(*lines: Text) -> str:
     """A tooltip that shows its lines as typed: Qt would otherwise read them as HTML."""
-    return "<qt>" + "<br>".join(html.escape(str(line)) for line in lines) + "</qt>"
+    return "<qt>" + "<br>".join(html.escape(str(line)) for line in lines if line != "") + "</qt>"
 
 
 def shortened(text: str, longest: int = 160) -> str:

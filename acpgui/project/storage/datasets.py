@@ -60,6 +60,7 @@ def _write_column(column: Column, role: Role) -> Json:
         "source_number": int(column.source_number),
     }
     optional = {
+        "label": column.label,
         "levels": column.levels.tolist(),
         "unread": [[int(row), text] for row, text in column.unread.items()],
         "value_labels": list(column.value_labels.items()),
@@ -138,4 +139,5 @@ def _read_column(entry: Node, column_id: ColumnId, values: NDArray[Any]) -> Colu
         recoding=Recoding(codes) if codes else AS_READ,
         source_number=entry["source_number"].whole(2**31),
         value_labels={value.number(): text.text() for value, text in labels},
+        label=entry.get("label", "").text(),
     )

@@ -19,7 +19,9 @@ def factor_loadings(basis: Basis, factors: Factors, *, opening: bool = False) ->
     """With `opening`, the window opens on the heat map of the loadings, and not on the individuals."""
     scales = Scales(basis, factors)
     has_rows = bool(len(basis.table.sample.weights))
-    heat_map = replace(HEAT_MAP, opening=opening) if has_rows else replace(HEAT_MAP, slot=FIRST_PANEL)
+    heat_map = (
+        replace(HEAT_MAP, opening=FIRST_PANEL if opening else None) if has_rows else replace(HEAT_MAP, slot=FIRST_PANEL)
+    )
     return Aid(
         leading=reading_tables(scales),
         tables=pattern_tables(scales),
