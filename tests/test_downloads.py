@@ -123,7 +123,7 @@ def kobo(g):
         rows.append(
             [stamp(row), stamp(row), *values[:, row], *place, 900 + 7 * row, f"a{row}f-4c", stamp(row), row + 1]
         )
-    return Export({"form": rows}, dict(zip(items, values, strict=True)), "_id")
+    return Export({"form": rows}, dict(zip(items, values, strict=True)), "_uuid")
 
 
 @shape

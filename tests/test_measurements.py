@@ -100,10 +100,10 @@ def test_chance_makes_no_total(seed):
 
 def workbook_with_formulas(path, stored, rewrite):
     book, stream = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["group", "a", "b"])
+    book.active.append(["name", "a", "b", "group"])
     for row in range(2, 10):
-        book.active.append([f"g{row // 2}", row**2, f"=B{row}*2" if row in (4, 7) else row % 3 + 0.5])
-    book.active.merge_cells("A2:A3")
+        book.active.append([f"r{row}", row**2, f"=B{row}*2" if row in (4, 7) else row % 3 + 0.5, f"g{row // 2}"])
+    book.active.merge_cells("D2:D3")
     book.save(stream)
     with zipfile.ZipFile(stream) as source, zipfile.ZipFile(path, "w") as copy:
         for name in source.namelist():
@@ -126,7 +126,7 @@ def workbook_with_formulas(path, stored, rewrite):
 def test_uncomputed_formulas_and_merged_cells_in_any_spelling_of_xml(stored, rewrite, tmp_path):
     dataset = acpgui.read(workbook_with_formulas(tmp_path / "t.xlsx", stored, rewrite))
     assert np.flatnonzero(np.isnan(dataset.columns[2].values)).tolist() == [2, 5]
-    assert "C4, C7" in notes(dataset) and dataset.columns[0].text(1) == "g1"
+    assert "C4, C7" in notes(dataset) and dataset.columns[3].text(1) == "g1"
 
 
 @pytest.mark.parametrize(

@@ -210,4 +210,5 @@ def test_a_fault_reads_the_same_on_any_line_of_a_long_file(fault, seed, tmp_path
 
     first = reading(20)
     assert len(first[0]) == 2500 + (fault != "blank")
-    assert all(reading(place) == first for place in (choose.randrange(60, 200), choose.randrange(200, 2490)))
+    for place in (choose.randrange(60, 200), choose.randrange(200, 2490)):
+        assert reading(place) == first

@@ -163,7 +163,7 @@ def test_the_same_items_under_two_questions_stay_apart():
 def test_a_shortened_heading_still_names_its_column_in_a_script():
     frame = answered(AGREE)[1].rename(columns=lambda name: f"How well does this describe you? [{name}]")
     dataset = read_text(frame.to_csv(index=False))
-    result = acpgui.analyse(dataset, ignore=[frame.columns[0]])
+    result = acpgui.analyse(dataset, ignored=[frame.columns[0]])
     assert list(result.tables["column_coordinates"].index) == ["item 1", "item 2", "item 3"]
     assert_allclose(result.transform(frame), result.tables["row_coordinates"], atol=1e-10)
 

@@ -158,11 +158,12 @@ def _codes_beside_ratings(values: Floats) -> list[float]:
     # Numbers that run on through zero, as −2 to 2 do, are a scale.
     stand_apart = negative.size and (rest[0] - negative[-1] > 1 or (negative.tolist() == [-1] and rest[-1] >= 7))
     codes = negative.tolist() if stand_apart and is_code[met < 0].all() and len(negative) <= len(rest) else []
-    answers = rest[~np.isin(rest, _SMALL_CODES)]
-    high = rest[rest > answers.max(initial=0) + 2] if 2 <= len(answers) == np.ptp(answers) + 1 <= 11 else rest[:0]
-    # Counts thin out towards their highest value, and a stray 9 among them is one more count.
-    is_top_used = high.size and np.mean(values == answers[-1]) >= 0.05 and len(answers) + len(high) == len(rest)
-    return codes + (high.tolist() if is_top_used and (answers[0] == 1 or high[0] > 9) else [])
+    answers, high = np.split(rest, [np.argmax(np.diff(rest, append=np.inf) > 1) + 1])
+    if not (high.size and 2 <= len(answers) <= 11 and high[0] > answers[-1] + 2 and np.isin(high, _SMALL_CODES).all()):
+        return codes
+    # Counts start at zero and thin out, and a stray 9 among them is one more count.
+    is_scale = np.mean(values == answers[-1]) >= 0.03 and (answers[0] == 1 or high[0] > 9)
+    return codes + (high.tolist() if is_scale else [])
 
 
 def _design_codes(dataset: Dataset, active: list[int]) -> Iterator[Notice]:

@@ -44,4 +44,4 @@ def natural_key(text: str) -> tuple[int, float, list[str | int]]:
 
 def plain_number(value: float) -> str:
     """A number with the 15 digits that a spreadsheet shows."""
-    return f"{value:.0f}" if float(value).is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+    return f"{value + 0.0:.0f}" if float(value).is_integer() and abs(value) < 1e18 else f"{value:.15g}"

@@ -43,15 +43,7 @@ class _Head:
         readings = [_read(cell) for cell in cells.ravel().tolist()]
         self.values: Floats = np.array([value for value, _ in readings], dtype=float).reshape(cells.shape)
         self.texts: Objects = np.array([text for _, text in readings], dtype=object).reshape(cells.shape)
-        for text, uses in Counter(self.texts[np.isnan(self.values)].tolist()).items():
-            # An answer such as "5 - Strongly agree" comes back, which a heading such as "5. Age" does not.
-            if (
-                (answer := numbered(text))
-                and answer.words
-                and not text[0].isalpha()
-                and (uses > 2 or answer.is_a_degree)
-            ):
-                self.values[self.texts == text] = answer.number
+        self._read_worded_ends()
         self.numbers = ~np.isnan(self.values)
         self.filled = self.numbers | (self.texts != "")
         self.words = self.filled & ~self.numbers
@@ -65,6 +57,13 @@ class _Head:
         self.number_counts = self.numbers[:, self.numeric].sum(axis=1)
         self.word_counts = self.words[:, self.numeric].sum(axis=1)
         self.is_data = (self.number_counts > 0) & (self.number_counts >= self.word_counts)
+
+    def _read_worded_ends(self) -> None:
+        """An answer such as "1 - Soft" comes back among numbers, which a heading such as "1. Age" does not."""
+        among_numbers = np.count_nonzero(~np.isnan(self.values), axis=0) >= 2
+        for text, uses in Counter(self.texts[np.isnan(self.values)].tolist()).items():
+            if (answer := numbered(text)) and (uses > 2 or answer.is_a_degree):
+                self.values[(self.texts == text) & (among_numbers | answer.is_a_degree)] = answer.number
 
     def is_heading(self, row: int) -> bool:
         """Words stand over most of the numeric columns, and are not one word repeated."""

@@ -20,7 +20,7 @@ _MOST_TEXTS = 40
 _HIGHEST = 11
 _BATTERY = 3  # so many items with the same numbered answers are ratings, whatever their words
 _SURE = 100  # among so many answers, a step that nobody chose was not offered
-_NUMBER, _WORDS = r"(?P<number>[-+]?[0-9]{1,2})", r"(?P<words>[^\W\d_].*?)"
+_NUMBER, _WORDS = r"(?P<number>[-+]?[0-9]{1,2})", r"(?P<words>[^\W\d_]\D{2,}?)"
 _NUMBERED = (
     re.compile(rf"[(\[]{_NUMBER}[)\]](?: ?[-–=:]? ?{_WORDS})?"),
     re.compile(rf"{_NUMBER} ?(?:[-–—=:.)] ?| )\(?{_WORDS}\)?"),
@@ -46,7 +46,7 @@ def numbered(text: str) -> Numbered | None:
 
 def read_ratings(columns: Sequence[Cells]) -> None:
     """Those of the columns that hold ratings get their numbers, and keep their words as `labels`."""
-    few = [cells for cells in columns if cells.codes is not None and len(cells.texts) <= _MOST_TEXTS]
+    few = [cells for cells in columns if cells.codes is not None and len(cells.texts) <= _MOST_TEXTS and not cells.unit]
     answers = {cells: found for cells in few if (found := _numbered_answers(cells))}
     sharing = Counter(each for found in answers.values() for each in set(found.values()))
     for cells, found in answers.items():
@@ -93,7 +93,11 @@ def _read_worded(columns: Sequence[Cells]) -> None:
     fitting = {cells: _steps_by_scale(cells) for cells in columns}
     # Words such as "Important" are on several scales: the one that suits the most items is theirs.
     votes = Counter(scale for scales in fitting.values() for scale in scales)
-    chosen = {cells: max(scales, key=votes.__getitem__) for cells, scales in fitting.items() if scales}
+    unchosen = Counter[Scale]()  # on a tie, the one that leaves the fewest steps unused
+    for scale, steps in (pair for scales in fitting.values() for pair in scales.items()):
+        unchosen[scale] += len(_offered(scale, set(steps.values()))) - len(set(steps.values()))
+    merit = {scale: (votes[scale], -unchosen[scale]) for scale in votes}
+    chosen = {cells: max(scales, key=merit.__getitem__) for cells, scales in fitting.items() if scales}
     for scale, group in groupby(sorted(chosen, key=lambda cells: SCALES.index(chosen[cells])), key=chosen.__getitem__):
         items = {cells: fitting[cells][scale] for cells in group}
         met = {step for steps in items.values() for step in steps.values()}

@@ -218,6 +218,9 @@ def _undressed(lines: str) -> tuple[str, str] | None:
         or sum(sign in lines for sign in "%€$") > 1
     ):
         return None
-    for dressing in ("NA", *" '%€$", "," if fitting[0] == "." else "."):
+    other = "," if fitting[0] == "." else "."
+    if other in lines and not re.search(rf"[{other}][0-9]{{3}}[.,]", lines):
+        return None  # nothing proves that 1,234 is no slip for 1.234, and the slow path will say so
+    for dressing in ("NA", *" '%€$", other):
         lines = lines.replace(dressing, "")
     return lines, fitting[0]
