@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import lxml.etree
-import lxml.html
 
 from acpgui.base.text import tidy
 from acpgui.data.cells.entry import exact_text
@@ -55,7 +54,7 @@ def _html_values(html: str) -> Values:
     if not any(name in html for name in _VALUE_ATTRIBUTES):
         return {}
     values, covered = Values(), set[tuple[int, int]]()
-    document = lxml.etree.fromstring(html.encode(errors="replace"), lxml.html.HTMLParser(encoding="utf-8"))
+    document = lxml.etree.fromstring(html.encode(errors="replace"), lxml.etree.HTMLParser(encoding="utf-8"))
     for line, row in enumerate(document.iter("tr") if document is not None else ()):
         column = 0
         for cell in row.iterchildren("td", "th"):

@@ -62,7 +62,7 @@ def _sum_of_all(table: Floats) -> list[int]:
     largest = table.argmax(axis=1)
     # Only a row that holds about half of a column's sum is worth a closer look.
     halves = np.abs(2 * table.max(axis=1) - table.sum(axis=1)) <= 0.05 * table.max(axis=1)
-    rows = np.unique(largest[halves]).tolist()
+    rows = sorted(set(largest[halves].tolist()))
     return [row for row in rows if _proof(table[:, row], np.delete(table, row, axis=1)) >= _DIGITS_OF_PROOF - 2][:1]
 
 

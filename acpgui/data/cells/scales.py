@@ -116,12 +116,16 @@ SCALES = (
         fewest_steps=4,
     ),
 )
+# Most texts hold none of these, which spares compiling the patterns whenever a table has a category.
+_STEMS = frozenset(re.findall("[a-z]{3,}", " ".join(step for scale in SCALES for step in scale.steps)))
 
 
 @lru_cache(maxsize=4096)
 def steps_of(text: str) -> dict[Scale, int]:
     """The step that these words are, on each scale that has them."""
     words = re.sub(r"\(e\)|[.·]e\b|[.,!]", "", folded(text).replace("’", "'")).strip()
-    forms = (words, words.removesuffix("e")) if len(words) < 60 else ()  # the feminine
+    if len(words) > 60 or not any(stem in words for stem in _STEMS):
+        return {}
+    forms = (words, words.removesuffix("e"))  # the feminine
     places = ((scale, rank) for scale in SCALES for rank in range(len(scale.steps)))
     return {scale: rank for scale, rank in places if any(re.fullmatch(scale.steps[rank], form) for form in forms)}
