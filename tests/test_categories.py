@@ -86,7 +86,8 @@ def test_ca_refuses_a_negative_count_by_cell_and_sets_empty_lines_aside(tmp_path
 def test_ca_knows_margins_by_their_sums():
     counts = table("children")
     padded = counts.assign(All=counts.sum(axis=1))
-    assert "“All” is the exact sum" in acpgui.analyse(padded, "ca").notes[0]
+    assert "total or a mean of other columns: “All”" in acpgui.analyse(padded, "ca").notes[0]
+    assert "“All” is the exact sum" in acpgui.analyse(padded, "ca", active=list(padded.columns)).notes[0]
     padded.loc["All"] = padded.sum()
     assert acpgui.analyse(padded, "ca").values["chi2"] == pytest.approx(chi2_contingency(counts)[0])
 

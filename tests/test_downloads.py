@@ -79,9 +79,7 @@ def google_forms_in_french(g):
     for row in range(COUNT):
         answers = ["Je ne sais pas" if np.isnan(mark) else ACCORD[int(mark) - 1] for mark in marks[:, row]]
         rows.append([f"2024/03/{row + 1:02} 10:12:31 AM UTC+1", f"p{row}@example.org", f"{ages[row]} ans", *answers])
-    return Export(
-        {",": rows}, {"1. Âge :": ages, **dict(zip(items, marks, strict=True))}, "Horodateur", ["Je ne sais pas"]
-    )
+    return Export({",": rows}, {"1. Âge :": ages, **dict(zip(items, marks, strict=True))}, None, ["Je ne sais pas"])
 
 
 @shape

@@ -7,7 +7,7 @@ from acpgui.analysis.places import SECOND_PANEL
 from acpgui.analysis.result import Result
 from acpgui.base.messages import Message
 from acpgui.data.dataset import Dataset
-from acpgui.data.notices import Notice, Reanalyse, Remedy, Show
+from acpgui.data.notices import AddStep, Notice, Reanalyse, Remedy, Show
 from acpgui.data.vocabulary import Kind, Role
 from acpgui.project.project import Project
 
@@ -32,7 +32,7 @@ def _is_mostly_categories(categories: int, numbers: int) -> bool:
 
 
 def first_look_notices(project: Project, result: Result, shown: Sequence[str]) -> Iterator[Notice]:
-    """Why the screen is not that of a usual PCA."""
+    """Why the screen is not that of a usual PCA, and what else it could show."""
     categories, numbers = _counts(project.dataset.as_read)
     if project.choices.method == "mca" and _is_mostly_categories(categories, numbers):
         message = Message(
@@ -45,7 +45,14 @@ def first_look_notices(project: Project, result: Result, shown: Sequence[str]) -
             Remedy(Message("Analyse mixed data"), Reanalyse("famd")),
             Remedy(Message("Use PCA"), Reanalyse("pca")),
         )
-        yield Notice(message, ways[min(numbers, 2)], minor=not numbers)
+        yield Notice(message, ways[min(numbers, 2)])
+    columns = (
+        project.dataset.columns[at] for at in (*result.sample.active_columns[:50], *result.sample.active_categories)
+    )
+    are_swapped = any(step.key == "labels" for step in project.dataset.steps)
+    if not are_swapped and any(column.label and column.name not in column.label for column in columns):
+        message = Message("The columns also have long labels, such as the wording of their questions.")
+        yield Notice(message, Remedy(Message("Show the long labels"), AddStep("labels", {})))
     curves = result.figures.get(LOADING_CURVES.slot.key)
     if curves and curves.opening and curves.slot.key in shown:
         message = Message("The columns are the points of a spectrum, so it and its loadings are drawn as curves.")

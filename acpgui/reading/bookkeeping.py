@@ -35,6 +35,10 @@ def bookkeeping_columns(columns: Sequence[Column]) -> list[int]:
     texts = (column.label if _NUMBERED.fullmatch(column.name) and column.label else column.name for column in columns)
     keys = [re.sub(r"[\W_]", "", folded(text)) for text in texts]
     own = {at for at, key in enumerate(keys) if _OWN.fullmatch(key)}
+    if keys[0] in ("timestamp", "horodateur") and any(
+        each.label or each.value_labels or "?" in each.name for each in columns
+    ):
+        own.add(0)  # a form's, rather than a logger's
     # An identifier alone does not tell a survey tool's export from a table typed by hand.
     if all(keys[at].endswith("id") for at in own):
         return []

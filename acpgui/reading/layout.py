@@ -122,7 +122,7 @@ def _are_questions_over_items(head: _Head, row: int) -> bool:
     first = int(np.argmax(head.filled[row]))
     return bool(
         upper.sum() >= 2
-        and (lower & ~head.filled[row]).any()
+        and (lower & ~head.filled[row])[first:].any()
         and not head.numbers[row : row + 2].any()
         and not head.filled[row + 1, first]
         and head.filled[row + 2 :, first].all()

@@ -14,12 +14,14 @@ from acpgui.data.notices import Notice, Remedy, Retype
 from acpgui.data.source import Reading
 from acpgui.data.vocabulary import Kind
 
-_BELOW = {
-    "half": Message("Values under a limit, such as {text}, were taken as half that limit in {columns}."),
-    "limit": Message("Values under a limit, such as {text}, were taken as that limit in {columns}."),
-    "zero": Message("Values under a limit, such as {text}, were taken as zero in {columns}."),
-    "missing": Message("Values under a limit, such as {text}, were taken as missing in {columns}."),
-}
+
+def _below(rule: str, **fields: Message) -> Message:
+    return {
+        "half": Message("Values under a limit, such as {text}, were taken as half that limit in {columns}.", **fields),
+        "limit": Message("Values under a limit, such as {text}, were taken as that limit in {columns}.", **fields),
+        "zero": Message("Values under a limit, such as {text}, were taken as zero in {columns}.", **fields),
+        "missing": Message("Values under a limit, such as {text}, were taken as missing in {columns}.", **fields),
+    }[rule]
 
 
 class Meanings:
@@ -73,7 +75,7 @@ class Meanings:
                 ("half", Message("Take half the limit")) if rule == "zero" else ("zero", Message("Take zero"))
             )
             remedy = Remedy(title, replace(self._asked, below_limit=other))
-            notices.append(Notice(Message(_BELOW[rule].template, **fields), remedy))
+            notices.append(Notice(_below(rule, **fields), remedy))
         if fields := having(above=True):
             message = Message("Values over a limit, such as {text}, were taken as that limit in {columns}.", **fields)
             notices.append(Notice(message))

@@ -10,7 +10,7 @@ from acpgui.base.text import folded
 from acpgui.data.dataset import Dataset
 from acpgui.data.notices import Notice, Remedy
 from acpgui.data.source import Reading
-from acpgui.data.vocabulary import Role
+from acpgui.data.vocabulary import Kind, Role
 
 _GROUPS = re.compile(r"labels?|groupe?s?|class(?:es?)?|conditions?|treatments?|traitements?|phenotypes?|genotypes?")
 _FEATURES = re.compile(
@@ -28,6 +28,12 @@ def samples_in_columns(header: Sequence[Sequence[str]], dataset: Dataset, asked:
     if asked.transpose or not header or width < 4:
         return []
     lines = [[folded(text) for text in line[:200]] for line in header]
+    if (
+        dataset.columns[0].kind is Kind.NUMERIC
+        and (dataset.columns[0].values % 1 > 0).any()
+        and "wave" not in lines[0][0]
+    ):
+        return []  # such as "Protein (%)", which is a measurement
     if not (
         any(_FEATURES.fullmatch(line[0]) or _names_groups(line) for line in lines)
         or any(sum(bool(_SAMPLE.fullmatch(text)) for text in line) > len(line) / 2 for line in lines)

@@ -233,6 +233,16 @@ def loading_curves(run, figure):
     _along_variables(figure, table.index, {text: table[axis] for text, axis in axes.items()})
 
 
+def spectra(run, figure):
+    (panel,), table = (
+        figure.panels,
+        run.data.loc[run.tables["row_coordinates"].index, run.tables["column_coordinates"].index],
+    )
+    axes, places = Axes.of_numbers(panel), [float(re.search(r"[\d.]+", name)[0]) for name in table.columns]
+    for curve, (_, heights) in zip(panel.take("curves"), table.iterrows(), strict=True):
+        expect_curve(curve, axes, places, heights)
+
+
 def residual_curves(run, figure):
     table = run.tables["outlier_residuals"]
     _along_variables(figure, table.columns, dict(table.iterrows()))

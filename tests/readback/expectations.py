@@ -44,6 +44,7 @@ CHECKS = {
     r"Correlation matrix": factors.correlations,
     r"Path diagram": factors.path_diagram,
     r"Loadings": _loadings,
+    r"Spectra": charts.spectra,
 }
 
 

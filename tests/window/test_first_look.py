@@ -44,7 +44,7 @@ def test_long_labels_reach_the_figures_and_go_away_again(app, tmp_path):
     questions = [f"In my team I feel - {item}" for item in ("valued", "heard", "safe")]
     opened(app, pd.DataFrame([questions, *marks.tolist()], columns=["Q1_1", "Q1_2", "Q1_3"]), tmp_path)
     for names in (["heard", "safe", "valued"], ["Q1_1", "Q1_2", "Q1_3"]):
-        app.command("labels")
+        app.command("labels") if app.session.project.dataset.steps else app.press_in_banner("Show the long labels")
         arrows = next(
             mark for mark in app.session.figures.drawn["variables"].plots[0].marks if isinstance(mark, Arrows)
         )

@@ -118,6 +118,7 @@ def test_any_image_opens_or_says_why(app, qtbot, tmp_path, mode):
 
 def test_a_table_of_categories_is_offered_its_method_in_one_click(app):
     app.open(DATA / "poison.csv")
+    app.choose(app.window.toolbar.method, "Normed PCA")
     assert app.session.result is None
     app.press_in_banner("Analyse the categories")
     assert app.session.result.method == "mca" and app.circle.chooser.currentText() == "Categories map"

@@ -35,10 +35,10 @@ def slow_edits(athletes, monkeypatch):
     event.set()
 
 
-def start_pasting(app, text):
+def start_pasting(app, text, row=0):
     table = app.tables.data
     table.setFocus()
-    table.setCurrentIndex(table.model().index(0, 1))
+    table.setCurrentIndex(table.model().index(row, 1))
     content = QMimeData()
     content.setText(text)
     table.paste(content)
@@ -101,7 +101,7 @@ def test_an_edit_that_waits_behind_a_reload_lands_on_its_own_row(app, decathlon,
 
 def test_cancelling_one_edit_keeps_those_behind_it(athletes, slow_edits):
     start_pasting(athletes, "1\n")
-    start_pasting(athletes, "\n2\n")
+    start_pasting(athletes, "2\n", row=1)
     athletes.trigger("cancel")
     slow_edits.set()
     athletes.settle()

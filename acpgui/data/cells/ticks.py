@@ -11,7 +11,7 @@ from acpgui.base.text import folded
 from acpgui.data.column import Column
 from acpgui.data.vocabulary import Kind
 
-UNTICKED = "–"
+UNTICKED = "(no)"
 _TICK = re.compile(r"x|y|yes|oui|true|vrai|on|checked|selected|coche|[✓✔☑√]")
 _BLOCK = 3  # so many side by side are the boxes of one question
 

@@ -19,7 +19,7 @@ PAGES = {
     "projects": Message("Projects"),
     "exports": Message("Exports"),
     "methods": Message("Methods"),
-    "advice": Message("How the advice is reached"),
+    "advice": Message("The advice"),
     "factors": Message("Factor analysis and rotations"),
     "categories": Message("Counts and categories"),
     "models": Message("Other methods"),
