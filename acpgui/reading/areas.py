@@ -42,7 +42,8 @@ def aggregate_rows(census: Census, keep: Mask) -> tuple[dict[int, str], dict[int
         among_places = sum(bool(_PLACE.fullmatch(place)) for place in places) >= 2
         groups = [at for at, place in enumerate(places) if among_places and _GROUP.fullmatch(place)]
         groups = [at for at in groups if places[at] != "south africa"]
-        if not among_places and cells.uses()[wholes].max(initial=0) > 1:
+        is_a_word = any(cells.texts[at].islower() for at in wholes) or cells.uses()[wholes].max(initial=0) > 1
+        if is_a_word and not among_places:
             continue
         if len(wholes) + len(groups) <= len(places) / 2:
             rows = np.flatnonzero(np.isin(cells.codes, wholes + groups) & keep).tolist()  # type: ignore[arg-type]
