@@ -101,8 +101,35 @@ def counts_groups(random):
     return run(clumps(random, count), clusters="auto").values["clusters"] == count
 
 
-def called_groups(table):
-    return run(table, clusters="auto").values["clusters_p"] < 0.05
+def called_groups(table, method="pca"):
+    return acpgui.analyse(frame(table).infer_objects(), method, clusters="auto").values["clusters_p"] < 0.05
+
+
+def with_a_coin(random):
+    return np.column_stack([random.normal(size=(150, 4)).astype(object), random.choice(["m", "f"], 150)])
+
+
+def abundances(random, means):
+    """Counts that vary far more than Poisson's."""
+    return random.negative_binomial(2, 2 / (2 + means))
+
+
+def closed(amounts):
+    return 100 * amounts / amounts.sum(axis=1, keepdims=True)
+
+
+def warned(table, words):
+    return any(words in note for note in run(table).notes)
+
+
+def mistyped(random):
+    table = random.normal(50, 10, (50, 8))
+    table[7, 2] *= 10
+    return table
+
+
+def blamed(table):
+    return "the table holds errors" in said(run(table))
 
 
 def intervals_hold_one(random):
@@ -151,7 +178,23 @@ TRIALS = {
             "FAMD advises an axis, 150 × 8", lambda r: mixed(r, r.normal(size=(150, 8))).values["recommended_axes"] > 0
         ),
         seldom("CA advises an axis, 30 × 12 counts", lambda r: advised(r.poisson(5, (30, 12)), "ca") > 0),
+        seldom(
+            "The same for overdispersed counts, 40 × 10",
+            lambda r: advised(abundances(r, np.full((40, 10), 11)), "ca") > 0,
+        ),
+        seldom(
+            "The same with unequal rows and columns",
+            lambda r: advised(abundances(r, r.lognormal(1.5, 0.8, (40, 1)) * r.lognormal(1, 0.7, 10)), "ca") > 0,
+        ),
+        seldom(
+            "The same for 5 lognormal parts closed to 100 %",
+            lambda r: advised(closed(r.lognormal(0, 0.8, (60, 5)) * [9, 5, 3, 2, 1]), "ca") > 0,
+        ),
         seldom("Kernel PCA advises an axis, 120 × 6", lambda r: advised(r.normal(size=(120, 6)), "kpca") > 0),
+        seldom(
+            "The same with 30 % of gaps, 100 × 8",
+            lambda r: advised(holed(r, r.normal(size=(100, 8)), 0.3), "kpca") > 0,
+        ),
         seldom(
             "`compare` prefers a curved method, 400 × 3",
             lambda r: "is worth it" in said(run(r.normal(size=(400, 3)), "compare")),
@@ -168,6 +211,15 @@ TRIALS = {
             lambda r: (found := run(traits(r, 400, 8, shared=0.1))).axes >= found.values["recommended_axes"] == 8,
         ),
         mostly("MCA advises some, for 3 factors", lambda r: advised(worded(traits(r, 200)), "mca") > 0, low=0.9),
+        mostly(
+            "CA advises some, for a gradient in overdispersed counts",
+            lambda r: advised(abundances(r, 20 * gradient(r, 30, 10)), "ca") > 0,
+        ),
+        mostly(
+            "Kernel PCA advises some, for 3 factors with 30 % of gaps",
+            lambda r: advised(holed(r, traits(r, 100), 0.3), "kpca") > 0,
+            quick=5,
+        ),
         mostly(
             "A gradient is called an arch, and 1 axis advised",
             lambda r: (
@@ -207,6 +259,7 @@ TRIALS = {
     "Rows flagged as outliers, against two 99 % limits": [
         seldom("Ordinary rows, 100 × 12", lambda r: flagged(traits(r, 100)).mean(), high=0.04),
         seldom("Ordinary lognormal rows, 200 × 12", lambda r: flagged(np.exp(traits(r, 200))).mean(), high=0.04),
+        seldom("Ordinary 0/1 rows, 200 × 8", lambda r: flagged(1.0 * (r.random((200, 8)) < 0.1)).mean(), high=0.04),
         seldom("Ordinary new rows, after 30 fitted", lambda r: new_rows_flagged(r, "pca"), high=0.05),
         seldom("The same in kernel PCA, after 45", lambda r: new_rows_flagged(r, "kpca", 45), high=0.06, quick=6),
         mostly("Odd new rows", lambda r: new_rows_flagged(r, "pca", 40, shift=5), low=0.9),
@@ -215,12 +268,35 @@ TRIALS = {
         mostly("Ten, in kernel PCA", lambda r: hidden_outliers_found(r, "kpca"), quick=4),
         mostly("Ten, in probabilistic PCA", lambda r: hidden_outliers_found(r, "ppca"), quick=4),
     ],
+    "Errors in the table": [
+        mostly("A cell typed 10 times too large is named, 50 × 8", lambda r: warned(mistyped(r), "typing error")),
+        seldom("A normal cell is, 20 × 8", lambda r: warned(r.normal(size=(20, 8)), "typing error"), high=0.1),
+        seldom("A lognormal cell is, 50 × 12", lambda r: warned(np.exp(traits(r, 50)), "typing error"), high=0.1),
+        seldom("Poisson counts are said to hold errors, 200 × 8", lambda r: blamed(r.poisson(1, (200, 8)))),
+        seldom("A normal table is, 8 × 4", lambda r: blamed(r.normal(size=(8, 4))), high=0.1),
+    ],
     "Clusters and intervals": [
         mostly("2 to 5 groups, 7 deviations apart, are counted", counts_groups, quick=4, low=0.75),
         mostly("Three such groups are called natural", lambda r: called_groups(clumps(r, 3)), quick=3, low=0.9),
         seldom("One normal cloud is", lambda r: called_groups(traits(r, 160)), quick=6),
         seldom("One flat cloud is", lambda r: called_groups(r.random((160, 2))), quick=4),
         seldom("One lognormal cloud is", lambda r: called_groups(np.exp(traits(r, 160))), quick=4),
+        seldom(
+            "One normal cloud is, in kernel PCA",
+            lambda r: called_groups(r.normal(size=(150, 3)) + r.normal(size=(150, 1)), "kpca"),
+            quick=4,
+        ),
+        seldom(
+            "Unrelated 0/1 variables are, 200 × 5", lambda r: called_groups(1.0 * (r.random((200, 5)) < 0.3)), quick=4
+        ),
+        seldom(
+            "Noise beside a two-level variable is, in FAMD", lambda r: called_groups(with_a_coin(r), "famd"), quick=4
+        ),
+        seldom("Random answers are, in MCA", lambda r: called_groups(r.choice(list("abc"), (200, 4)), "mca"), quick=4),
+        mostly("Three groups are, in kernel PCA", lambda r: called_groups(clumps(r, 3), "kpca"), quick=2),
+        mostly(
+            "Three groups are, in ratings", lambda r: called_groups(np.rint(clumps(r, 3) / 1.5).clip(-2, 2)), quick=2
+        ),
         mostly("Bootstrap intervals of noise eigenvalues hold the truth", intervals_hold_one, quick=4, low=0.85),
     ],
 }

@@ -51,6 +51,7 @@ def test_temperatures_have_a_size_effect_and_a_second_axis(random, swing):
     result = run(months)
     assert result.values["recommended_axes"] == result.values["outlier_axes"] == 2
     assert "size effect" in said(result) and "Badly described" not in said(result)
+    assert 2 in result.tables["axes_rules"]["axes"].filter(like="Parallel").tolist()
     style = remedied(result, "size effect").saved.project.style
     assert (style.x_axis, style.y_axis) == (2, 3)
 
@@ -116,3 +117,69 @@ def test_a_measurement_beside_a_spectrum_builds_no_axis(random, names):
         assert_allclose(
             eigenvalues(remedied(each, "looks like a spectrum")), eigenvalues(acpgui.analyse(spectra, covariance=True))
         )
+
+
+@pytest.mark.parametrize("count", [2, 4])
+def test_a_few_rows_that_make_the_first_axis_together(random, count):
+    table = random.normal(20, 1, (60, 6))
+    table[:count] = 0
+    result = run(table)
+    assert not any(words in said(result) for words in ("size effect", "KMO", "Keep 1 axis"))
+    assert_allclose(eigenvalues(remedied(result, "together make")), spectrum_of(table[count:]))
+
+
+def test_the_end_of_a_long_tail_gets_logarithms_and_is_not_deleted(random):
+    logs = 2.5 * traits(random, 60, 1, 2, 0.95)
+    logs[0] = logs.max() + 1.5
+    result = run(np.exp(logs))
+    assert "ordinary on the scale of logarithms: “r0”" in said(result)
+    assert_allclose(eigenvalues(remedied(result, "of axis 1")), spectrum_of(logs))
+    apart = said(run(np.exp(logs), supplementary_rows=["r0"]))
+    assert "Supplementary individuals far out on the map" in apart and "No supplementary individual" not in apart
+
+
+@pytest.mark.parametrize("method", ["pca", "ppca", "kpca", "efa", "famd", "autoencoder", "stepwise"])
+@pytest.mark.parametrize("typed", [718.3, 7.183])
+def test_a_wild_cell_is_named_by_every_method(random, method, typed):
+    table = 70 + traits(random, 50, 1, 5)
+    table[7, 0], table[3, 1] = typed, np.nan
+    result = run(table, method, **{"stepwise": {"target": "v0"}, "autoencoder": {"epochs": 2}}.get(method, {}))
+    (notice,) = [notice for notice in result.all_notices if "typing error" in str(notice.message)]
+    assert notice.warning and f"{typed} in “v0” for “r7”" in str(notice.message)
+
+
+def test_a_code_for_a_missing_value_is_not_also_a_typing_error(random):
+    table = random.integers(1, 6, (50, 5))
+    table[7, 2] = 99
+    assert "codes for a missing value" in said(run(table)) and "typing error" not in said(run(table))
+
+
+def test_showing_the_outliers_selects_those_that_the_figure_marks(random):
+    table = traits(random, 300)
+    table[0, :2] = 7, -7
+    result = run(table)
+    (notice,) = [notice for notice in result.all_notices if "far out along" in str(notice.message)]
+    assert sorted(notice.remedy.change.rows) == np.flatnonzero(result.tables["row_distances"]["outlier"]).tolist()
+    assert "In all," in str(notice.message)
+
+
+def test_parts_beside_another_measurement_are_found(random):
+    parts = (100 * random.dirichlet([30, 8, 5, 3, 1], 100)).round(2)
+    other = random.normal(50, 10, (100, 1))
+    result = run(np.hstack([other, parts]))
+    assert "“v1”, “v2”, “v3”, “v4”, “v5” add up to about 100" in said(result)
+    assert result.values["recommended_axes"] == 0
+    ratios = np.log(parts) - np.log(parts).mean(axis=1, keepdims=True)
+    assert_allclose(eigenvalues(remedied(result, "add up to"))[:5], spectrum_of(np.hstack([other, ratios]))[:5])
+
+
+def test_log_ratios_are_not_blamed_on_a_fixed_total(random):
+    assert "fixed total" not in said(run(random.dirichlet([5, 4, 3, 2], 60), steps=["clr"]))
+
+
+def test_a_small_axis_is_vouched_for_by_a_supplementary_variable(random):
+    kinds = np.arange(200) % 2
+    table = frame(traits(random, 200, 1, 6, 0.99) + 0.25 * np.outer(kinds, [1, -1, 1, -1, 0, 0]))
+    text = said(acpgui.analyse(table.assign(kind=np.where(kinds, "a", "b"))))
+    assert "tied to: Dim 2 (“kind”)" in text and "with caution" not in text
+    assert "Differences of profile are on" not in said(acpgui.analyse(table))

@@ -257,3 +257,74 @@ def test_the_ellipse_of_five_points_holds_95_percent_of_others(random):
         outline = Delaunay(ellipse(points[:5], np.ones(5), of_mean=False)[:-1:6])
         held.append((outline.find_simplex(points[5:]) >= 0).mean())
     assert np.mean(held) == pytest.approx(0.95, abs=0.02)
+
+
+def test_a_contingency_table_keeps_its_axes():
+    counts = np.array([[68, 20, 15, 5], [119, 84, 54, 29], [26, 17, 14, 14], [7, 94, 10, 16]])  # R's HairEyeColor
+    assert run(counts, "ca").values["recommended_axes"] == 2
+    assert run(50 * np.eye(5) + 10, "ca").values["recommended_axes"] == 4
+
+
+def test_overdispersed_counts_are_dependent_without_a_pattern(random):
+    result = run(random.negative_binomial(2, 0.15, (40, 10)), "ca")
+    assert result.values["recommended_axes"] == 0 < result.tables["axes_rules"]["axes"]["Counts dealt at random"]
+    assert "in no common pattern" in said(result)
+
+
+@pytest.mark.filterwarnings("error")
+def test_kernel_pca_of_repeated_rows_is_finite():
+    result = run(1.0 * (np.random.default_rng(1).random((40, 5)) < 0.06), "kpca")
+    assert np.isfinite(result.values["reconstruction_mse"]) and "nan" not in said(result)
+
+
+@pytest.mark.parametrize("shape", [(100, 8), (6, 40)])
+def test_factors_of_noise_get_no_verdict_and_no_alpha(random, shape):
+    text = said(run(random.normal(size=shape), "efa"))
+    assert "TLI" not in text and "α" not in text and "with caution" in text
+
+
+def test_alpha_is_standardised_when_the_units_differ(random):
+    table = traits(random, 200, 1, 5)
+    result = run(table * [1000, 1, 1, 1, 1], "efa")
+    alphas = result.tables["reliability"].iloc[0]
+    assert alphas["α"] < 0.1 and f"α of {alphas['standardised α']:.2f}" in said(result)
+    assert "standardised α" in said(result) and "standardised α" not in said(run(table, "efa"))
+
+
+def test_means_of_groups_are_printed_plainly(random):
+    table = clumps(random, 3)
+    text = said(run((table - table.mean(axis=0)) * 1e6, clusters=3))
+    assert "against 0)" in text and "e−" not in text and "e+" not in text
+
+
+def test_the_summary_gives_the_mean_that_clusters_are_set_against(random):
+    tables = run(holed(random, clumps(random, 3), 0.1), clusters=3).tables
+    overall = tables["cluster_description"]["overall"]
+    assert_allclose(tables["column_summary"]["observed mean"][overall.index], overall)
+
+
+def test_corrected_percents_are_not_told_of_noise(random):
+    assert "Benzécri" not in said(run(worded(random.normal(size=(200, 6))), "mca"))
+    assert "Benzécri" in said(run(worded(traits(random, 200)), "mca"))
+
+
+def test_probabilistic_pca_tests_and_advises_as_pca_does(random):
+    table = holed(random, traits(random, 150, 1, 6), 0.1)
+    result = run(table, "ppca")
+    assert_allclose(result.values["bartlett_chi2"], run(table).values["bartlett_chi2"])
+    assert "Read 1 axis" in said(result) and said(result).count("with caution") == 1
+
+
+@pytest.mark.parametrize(("name", "warns"), [("Freq", True), ("effectif", True), ("n_obs", True), ("pond", False)])
+def test_weights_named_as_counts_get_a_warning(random, name, warns):
+    table = frame(traits(random, 30)).assign(**{name: random.integers(1, 200, 30)})
+    (notice,) = [each for each in acpgui.analyse(table, weights=name).all_notices if "sampling" in str(each.message)]
+    assert notice.warning is warns and notice.remedy.change.settings == {"weights_as": "counts"}
+
+
+def test_one_cloud_is_cut_in_few_slices(random):
+    assert all(run(random.random((150, 3)), clusters="auto").values["clusters"] <= 3 for _ in range(3))
+
+
+def test_two_variables_get_no_verdict_from_kmo(random):
+    assert "KMO" not in said(run(traits(random, 50, 1, 2)))

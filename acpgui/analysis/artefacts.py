@@ -9,15 +9,19 @@ from acpgui.analysis.axes import Axes
 from acpgui.base.lazy import lazy
 from acpgui.data.vocabulary import MOST_VARIABLES
 from acpgui.stats.arch import arch_length
-from acpgui.stats.arrays import Floats
-from acpgui.stats.robust import skewed
-from acpgui.stats.significance import hotelling_limit
+from acpgui.stats.arrays import Floats, Integers
+from acpgui.stats.closure import Closure, closure
+from acpgui.stats.robust import skewed, standardised
+from acpgui.stats.significance import hotelling_limit, new_row_hotelling_limit
 
 _EXAMINED_ROWS = 2000
 _FEWEST_ROWS_FOR_SHAPE = 15
 _FEWEST_VALUES = 10  # fewer make a rating, whose skew no logarithm mends
-_CLOSED = 0.1  # the deviation of the rows' sums, over what unrelated parts would give
 _MOST_OF_AN_AXIS = 0.5
+_MOST_FEW, _ROWS_FOR_ONE_MORE = 10, 12  # more rows are a group
+_BY_CHANCE = 0.005  # for a whole table
+_APART = 2  # times as far as the farthest of the other rows
+_ORDINARY = 4  # robust deviations
 
 
 def _examined(table: ActiveTable) -> Floats:
@@ -28,24 +32,28 @@ def _examined(table: ActiveTable) -> Floats:
     return np.array([column[::step] for column in table.columns])
 
 
-def fixed_total(table: ActiveTable) -> float | None:
-    """What every row adds up to, if the variables are parts of a whole; 0 if they are centred, as log-ratios are."""
-    if table.as_profiles or table.categories or len(table.titles) < 3 or len(table.sample.weights) < 6:
+def closed_parts(table: ActiveTable) -> Closure | None:
+    if table.as_profiles or table.categories or not table.titles or not len(table.sample.weights):
         return None
-    parts = _examined(table)
-    sums = parts.sum(axis=0)
-    if not sums.std() < _CLOSED * np.sqrt(parts.var(axis=1).sum()):
-        return None
-    if parts.min() >= 0:
-        return float(np.median(sums))
-    return 0.0 if abs(sums.mean()) < 1e-6 * np.abs(parts).max() else None
+    return closure(_examined(table))
 
 
-@dataclass(frozen=True)
-class LoneRow:
-    rank: int  # among the active rows
+@dataclass(frozen=True, eq=False)
+class FewRows:
+    ranks: Integers  # among the active rows, the heaviest first
     axis: int
     share: float
+
+
+def _few_apart(coordinates: Floats, heaviest: Integers) -> int:
+    """How many of the `heaviest` rows stand apart from all the others, beyond chance and beyond a mere tail."""
+    for count in range(len(heaviest), 1, -1):
+        others = np.delete(coordinates, heaviest[:count])
+        nearest = np.abs(coordinates[heaviest[:count]] - others.mean()).min()
+        by_chance = new_row_hotelling_limit(len(others), 1, 1 - _BY_CHANCE / len(coordinates)) * others.var(ddof=1)
+        if nearest**2 > by_chance and nearest > _APART * np.abs(others - others.mean()).max():
+            return count
+    return 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,32 +62,50 @@ class Artefacts:
     axes: Axes
 
     @lazy
-    def total(self) -> float | None:
-        return fixed_total(self.table)
+    def closure(self) -> Closure | None:
+        return closed_parts(self.table)
 
     @lazy
-    def lone_row(self) -> LoneRow | None:
-        """One that makes most of one of the first two axes, which neither its weight nor chance explains."""
+    def few_rows(self) -> FewRows | None:
+        """One or a few that make most of one of the first two axes, which neither their weight nor chance explains."""
         weights = self.table.sample.weights
         if len(weights) < 6:
             return None
-        by_chance = hotelling_limit(len(weights), 1, 1 - 0.005 / len(weights)) / (len(weights) - 1)
+        by_chance = hotelling_limit(len(weights), 1, 1 - _BY_CHANCE / len(weights)) / (len(weights) - 1)
+        # Rows that share a rare level are told as that level.
+        most = min(_MOST_FEW, 1 + len(weights) // _ROWS_FOR_ONE_MORE) if self.table.titles else 1
         for axis, coordinates in enumerate(self.axes.coordinates.T[:2]):
             parts = weights * coordinates**2
-            rank = int(parts.argmax())
-            share = float(parts[rank] / max(parts.sum(), 1e-300))
-            if share > max(_MOST_OF_AN_AXIS, by_chance, 4 * weights[rank]):
-                return LoneRow(rank, axis, share)
+            parts /= max(parts.sum(), 1e-300)
+            heaviest = np.argpartition(-parts, most)[:most]
+            heaviest = heaviest[np.argsort(-parts[heaviest], kind="stable")]
+            if parts[heaviest].sum() <= _MOST_OF_AN_AXIS:
+                continue
+            for ranks in (heaviest[: _few_apart(coordinates, heaviest)], heaviest[:1]):
+                share = float(parts[ranks].sum())
+                if share > max(_MOST_OF_AN_AXIS, by_chance * (len(ranks) == 1), 4 * weights[ranks].sum()):
+                    return FewRows(ranks, axis, share)
         return None
 
     @property
-    def first_axis_is_one_row(self) -> bool:
-        return self.lone_row is not None and self.lone_row.axis == 0
+    def first_axis_is_few_rows(self) -> bool:
+        return self.few_rows is not None and self.few_rows.axis == 0
+
+    @lazy
+    def few_rows_are_a_tail(self) -> bool:
+        """Whether they would be ordinary if the skewed variables were in logarithms."""
+        if self.few_rows is None or not self.skewed:
+            return False
+        lines, own = _examined(self.table).copy(), np.array([line[self.few_rows.ranks] for line in self.table.columns])
+        for rank in self.skewed:
+            least = lines[rank][lines[rank] > 0].min()
+            lines[rank], own[rank] = (np.log(np.maximum(each[rank], least)) for each in (lines, own))
+        return bool((np.abs(standardised(own.T, lines.T)) < _ORDINARY).all())
 
     @lazy
     def arch(self) -> int:
         """How many of the first axes show one gradient; 0 if there is no arch."""
-        return 0 if self.axes.nature.factors or self.lone_row else arch_length(self.axes.coordinates)
+        return 0 if self.axes.nature.factors or self.few_rows else arch_length(self.axes.coordinates)
 
     @lazy
     def skewed(self) -> list[int]:

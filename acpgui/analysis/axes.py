@@ -39,6 +39,8 @@ class Nature:
     name: Callable[[int], Message] = _dimension_name
     signed: bool = True  # an axis has two sides to describe, and may be flipped
     factors: bool = False  # they are read by their loadings, and have no order of merit
+    common: bool = False  # they are common factors, and are called so
+    curved: bool = False  # they are no linear function of the variables
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -6,13 +6,14 @@ from functools import cache
 import numpy as np
 
 from acpgui.analysis.active_table import ActiveTable
-from acpgui.analysis.artefacts import fixed_total
+from acpgui.analysis.artefacts import closed_parts
 from acpgui.analysis.axes import Chance
 from acpgui.analysis.options import USUAL_AXES
 from acpgui.base.options import Settings
 from acpgui.base.progress import checkpoint
 from acpgui.data.vocabulary import MOST_VARIABLES
 from acpgui.stats.arrays import Floats
+from acpgui.stats.closure import Closure
 from acpgui.stats.decomposition import Wanted
 from acpgui.stats.permutations import opened, padded, simulated, spectrum_of
 from acpgui.stats.retention import LEVEL, NoiseLaw, chance_eigenvalues, leading_run, unshared_variances
@@ -66,7 +67,7 @@ def linear_chance(table: ActiveTable, eigenvalues: Floats, spreads: Floats, sett
         limits = _parallel_limits(table, eigenvalues, spreads, settings)
         by_parallel = judged(eigenvalues, limits, law)
         hopeful = judged(eigenvalues, limits, law, law.plain_limits(eigenvalues, limits[0]))
-        if hopeful.count == by_parallel.count or fixed_total(table) is not None:
+        if hopeful.count == by_parallel.count or closed_parts(table) is not None:
             return by_parallel
         unshared = unshared_variances(eigenvalues, _vectors(table, spreads, hopeful.count), spreads**2)
         return judged(
@@ -87,12 +88,12 @@ def _vectors(table: ActiveTable, spreads: Floats, count: int) -> Floats:
 
 
 def _parallel_limits(table: ActiveTable, eigenvalues: Floats, spreads: Floats, settings: Settings) -> Floats:
-    if (total := fixed_total(table)) is not None and (limits := _closed(table, total, spreads, settings)).size:
+    if (closure := closed_parts(table)) and (limits := _closed(table, closure, spreads, settings)).size:
         return padded(limits, len(eigenvalues))
     has_evidence = table.evidence is not None or (table.gaps and len(spreads) <= MOST_VARIABLES)
     correlations, size = table.correlations() if has_evidence else (None, table.size)
     if not (draws := draws_for(simulation_cost(len(spreads), size), settings)):
-        return _by_formula(eigenvalues, spreads, noise_law(table))
+        return limits_by_formula(eigenvalues, spreads, noise_law(table))
     limits = padded(
         chance_eigenvalues(spreads, max(round(size), 2), draws, settings["seed"], checkpoint), len(eigenvalues)
     )
@@ -103,7 +104,7 @@ def _parallel_limits(table: ActiveTable, eigenvalues: Floats, spreads: Floats, s
     return limits * eigenvalues / np.where(own > 0, own, np.nan)
 
 
-def _by_formula(eigenvalues: Floats, spreads: Floats, law: NoiseLaw) -> Floats:
+def limits_by_formula(eigenvalues: Floats, spreads: Floats, law: NoiseLaw) -> Floats:
     """With unequal variances, fewer variables count, and the largest make axes of their own (Baik and Silverstein)."""
     variances = np.sort(spreads**2)[::-1]
     effective = NoiseLaw(max(round(variances.sum() ** 2 / (variances @ variances)), 1), law.size)
@@ -112,9 +113,11 @@ def _by_formula(eigenvalues: Floats, spreads: Floats, law: NoiseLaw) -> Floats:
     return np.maximum(bulk, alone)
 
 
-def _closed(table: ActiveTable, total: float, spreads: Floats, settings: Settings) -> Floats:
+def _closed(table: ActiveTable, closure: Closure, spreads: Floats, settings: Settings) -> Floats:
     """Parts of a whole are correlated even when what they measure is not, so the shuffled parts are closed again."""
-    parts = np.asarray(table.columns)[:, table.some_rows(min(max(round(table.size), 3), _MOST_ROWS), settings["seed"])]
+    cells = np.asarray(table.columns)[:, table.some_rows(min(max(round(table.size), 3), _MOST_ROWS), settings["seed"])]
+    total, parts, others = closure.total, cells[closure.ranks], np.delete(cells, closure.ranks, axis=0)
+    order = np.argsort(np.append(closure.ranks, np.delete(np.arange(len(cells)), closure.ranks)))
     multipliers = spreads / np.asarray(table.columns).std(axis=1)
     is_normed, in_logs = np.ptp(spreads) < 1e-9 * spreads[0], not total or parts.min() > 0
     amounts = opened(np.log(parts) if total else parts) if in_logs else parts
@@ -126,11 +129,12 @@ def _closed(table: ActiveTable, total: float, spreads: Floats, settings: Setting
             lines *= total / np.maximum(lines.sum(axis=0), 1e-300)
         else:
             lines -= lines.mean(axis=0)
+        lines = np.vstack([lines, random.permuted(others, axis=1)])[order]
         lines -= lines.mean(axis=1, keepdims=True)
         units = spreads / np.maximum(lines.std(axis=1), 1e-300) if is_normed else multipliers
         return spectrum_of(lines * units[:, None])
 
-    draws = draws_for(permutation_cost(*parts.shape) / 10, settings)
+    draws = draws_for(permutation_cost(*cells.shape) / 10, settings)
     if not draws:
         return np.empty(0)
     return np.quantile(simulated(spectrum, draws, settings["seed"], checkpoint), LEVEL, axis=0)

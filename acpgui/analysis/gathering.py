@@ -8,6 +8,7 @@ from acpgui.analysis.advice import standing_notices
 from acpgui.analysis.aids.aid import Aid
 from acpgui.analysis.aids.basis import Basis
 from acpgui.analysis.aids.profiles import selection_profile
+from acpgui.analysis.aids.wild_cells import wild_cells
 from acpgui.analysis.description import describe
 from acpgui.analysis.method import Fit, Method
 from acpgui.analysis.places import PANELS
@@ -24,7 +25,7 @@ _Value = TypeVar("_Value")
 
 def gather(method: Method, basis: Basis, fit: Fit) -> Result:
     dataset, analysis, table, axes = basis.dataset, basis.analysis, basis.table, basis.axes
-    aids = [make(basis) for make in fit.aids]
+    aids = [make(basis) for make in (wild_cells, *fit.aids)]
     outputs = _tables(aids)
     uses = _unique("use", (pair for aid in aids for pair in aid.uses.items()))
     for use, kind in uses.items():

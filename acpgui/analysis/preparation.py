@@ -293,7 +293,7 @@ def prepare(dataset: Dataset, analysis: Analysis, settings: Settings, fewest: in
         column_weights = np.array([analysis.column_weights.get(position, 1.0) for position in sample.active_columns])
     plain_names = [column.name for column in numeric]
     if given is not None:
-        work.notices.append(weights_notice(given, weights_as, analysis.method))
+        work.notices.append(weights_notice(given, weights_as, analysis.method, dataset.columns[weight_columns[0]].name))
     return ActiveTable(
         sample=sample,
         ids=[column.id for column in numeric],

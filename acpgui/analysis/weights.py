@@ -1,12 +1,19 @@
 """What the rows' weights stand for in tests and simulations."""
 
+import re
+
 import numpy as np
 
-from acpgui.base.messages import Message
+from acpgui.base.messages import Message, quoted
 from acpgui.data.notices import Notice, Reanalyse, Remedy
 from acpgui.stats.arrays import Floats
 
 _FEWEST_INDIVIDUALS = 2.0  # a variance needs that many
+_COUNT_NAMES = re.compile(
+    r"(?<![a-z])(?:n|nb|nbre?|num|number|nombres?|counts?|fr[eé]q(?:uenc(?:y|ies|es?))?"
+    r"|eff(?:ectifs?)?|cases|occurrences)(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 def shares_of(weights: Floats) -> Floats:
@@ -28,7 +35,7 @@ def individuals_of(weights: Floats, weights_as: str) -> Floats:
     return shares_of(weights) * len(weights) if are_shares else weights
 
 
-def weights_notice(weights: Floats, weights_as: str, method: str) -> Notice:
+def weights_notice(weights: Floats, weights_as: str, method: str, name: str) -> Notice:
     size = float(individuals_of(weights, weights_as).sum())
     if weights_as == "counts":
         message = Message("In tests and limits, the weighted rows count as {size:,.0f} individuals.", size=size)
@@ -40,4 +47,15 @@ def weights_notice(weights: Floats, weights_as: str, method: str) -> Notice:
         size=size,
     )
     other = Remedy(Message("They count individuals"), Reanalyse(method, {"weights_as": "counts"}))
-    return Notice(message, None if np.any(weights % 1) else other)
+    if np.any(weights % 1):
+        return Notice(message)
+    if not _COUNT_NAMES.search(name):
+        return Notice(message, other)
+    doubt = Message(
+        "{column} looks like a count of {total:,.0f} individuals, but is taken as sampling weights: "
+        "in tests, the rows are worth only {size:,.0f}.",
+        column=quoted(name),
+        total=float(weights.sum()),
+        size=size,
+    )
+    return Notice(doubt, other, warning=True)

@@ -12,6 +12,7 @@ from typing import Any
 from acpgui.base.assets import RESOURCES
 
 LANGUAGES = {"en": "English", "fr": "Français"}
+_LONGEST = 1e12  # a smaller number is easier to read in full than with an exponent
 _language = ContextVar("language", default="en")
 
 
@@ -44,6 +45,8 @@ def number(value: float, spec: str = ".6g") -> str:
     # Translators: write this number with your thousands separator and your decimal mark.
     model = _catalogue(_language.get()).gettext("1,000.5")
     text = format(value, "z" + spec if isinstance(value, float) else spec)
+    if spec.endswith("g") and "e+" in text and abs(value) < _LONGEST:
+        text = format(value, ".0f")
     return text.translate({ord(","): model[1], ord("."): model[-2], ord("-"): "−"})
 
 

@@ -12,6 +12,7 @@ from acpgui.stats.threads import sum_over_runs
 _WIDTH_SAMPLE = 1000
 _NEAR = 0.15  # a quantile of the distances
 _NARROWEST = 0.25  # of the median: narrower, a tight group takes the first axes for itself
+_ROUNDING = 1e-14  # of the largest distance: nearer rows are copies of one another
 _STRIP_CELLS = 200_000
 _SHARES = 8
 
@@ -97,7 +98,7 @@ def default_gamma(name: str, rows: Floats, near: bool = False) -> float:
         order = np.argsort(np.einsum("ij,ij->i", rows, rows), kind="stable")
         rows = rows[order[((np.arange(_WIDTH_SAMPLE) + 0.5) * len(rows) / _WIDTH_SAMPLE).astype(int)]]
     distances = pdist(rows, "sqeuclidean") if name == "rbf" else pdist(rows, "cityblock")
-    distances = distances[distances > 0]
+    distances = distances[distances > _ROUNDING * distances.max(initial=0)]
     if not distances.size:
         return 1 / rows.shape[1]
     short, median = np.quantile(distances, [_NEAR, 0.5])

@@ -11,7 +11,7 @@ _FAR, _FAR_DEVIATIONS = 0.999, 3.1
 _MAD_TO_DEVIATION = 1.4826
 
 
-def _standardised(values: Floats, model: Floats) -> Floats:
+def standardised(values: Floats, model: Floats) -> Floats:
     """By the model's median and its median deviation or, where most values are alike, its standard deviation."""
     centre = np.median(model, axis=0)
     spread, plain = _MAD_TO_DEVIATION * np.median(np.abs(model - centre), axis=0), model.std(axis=0)
@@ -27,7 +27,7 @@ def suspects(scores: Floats, residuals: Floats) -> Mask:
 
     some = slice(None, None, -(-len(scores) // _FITTED_ROWS))
     roots = np.cbrt(residuals)  # nearly normal (Wilson and Hilferty)
-    off_axes, points = _standardised(roots, roots[some]), _standardised(scores, scores[some])
+    off_axes, points = standardised(roots, roots[some]), standardised(scores, scores[some])
     fitted, axes = points[some], scores.shape[1]
     core_size = int(np.ceil((1 - MOST_SET_ASIDE) * len(fitted)))
     distances = (fitted**2).sum(axis=1) + np.maximum(off_axes[some], 0) ** 2

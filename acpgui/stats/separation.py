@@ -1,6 +1,6 @@
 """How cleanly points divide into clusters, and how often a single cloud would divide as well."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -17,6 +17,9 @@ _WINDOW = 0.15  # half the width over which points are counted, as a share of th
 _VALLEY_PLACES = np.linspace(0.3, 0.7, 5)
 _STRAYS = 0.02  # of the points
 _SMALLEST_GROUP = 0.05  # of the points: fewer are outliers, which any long tail has
+_ROUNDING = 1e-9  # discrete clouds can tie
+
+Cloud = Callable[[np.random.Generator, int], Floats]  # draws so many points
 
 
 def silhouettes(points: Floats, partitions: Sequence[Integers]) -> Floats:
@@ -36,10 +39,10 @@ def silhouettes(points: Floats, partitions: Sequence[Integers]) -> Floats:
     return np.array(scores)
 
 
-def cleanest_cut(tree: Tree, points: Floats, seed: int) -> int:
-    """The number of clusters that gives the best silhouette."""
+def cleanest_cut(tree: Tree, points: Floats, seed: int, most: int) -> int:
+    """The number of clusters, up to `most`, that gives the best silhouette."""
     some = np.random.default_rng(seed).permutation(len(points))[:_SILHOUETTE_POINTS]
-    cuts = [tree.cut(count)[some] for count in range(2, tree.most_clusters + 1)]
+    cuts = [tree.cut(count)[some] for count in range(2, most + 1)]
     return 2 + int(silhouettes(points[some], cuts).argmax())
 
 
@@ -68,21 +71,31 @@ def _cleanness(points: Floats, counts: range) -> Floats:
     return np.array([scores.max(), -bridges(points, labels).max(axis=1)[are_groups].min(initial=np.inf)])
 
 
-def single_cloud_p(points: Floats, counts: range, seed: int, tick: Tick = no_tick) -> float:
+def single_cloud_p(
+    points: Floats,
+    counts: range,
+    seed: int,
+    tick: Tick = no_tick,
+    *,
+    clouds: tuple[Cloud | None, Cloud | None] = (None, None),
+    draws: int = _CLOUDS,
+) -> float:
     """How often one cloud with the same spreads gives as high a silhouette, or as deep a gap: the larger of the two.
 
     The silhouette is set against normal clouds. A flat or skewed cloud can beat those, but it has no gap, so the gap is
-    set against flat clouds.
+    set against flat clouds. `clouds` draws either kind in another way.
     """
-    random = np.random.default_rng(seed)
+    random, (normal, flat) = np.random.default_rng(seed), clouds
     if len(points) > _TESTED_POINTS:
         points = points[random.choice(len(points), _TESTED_POINTS, replace=False)]
     spreads = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
     own, as_clean, shape = _cleanness(points, counts), np.zeros(2), (len(points), len(spreads))
-    for drawn in range(1, _CLOUDS + 1):
-        tick(drawn / _CLOUDS)
-        as_clean[0] += _cleanness(random.standard_normal(shape) * spreads, counts)[0] >= own[0]
-        as_clean[1] += _cleanness(random.random(shape) * spreads, counts)[1] >= own[1]
+    for drawn in range(1, draws + 1):
+        tick(drawn / draws)
+        cloud = normal(random, len(points)) if normal else random.standard_normal(shape) * spreads
+        as_clean[0] += _cleanness(cloud, counts)[0] >= own[0] - _ROUNDING
+        cloud = flat(random, len(points)) if flat else random.random(shape) * spreads
+        as_clean[1] += _cleanness(cloud, counts)[1] >= own[1]
         if as_clean.max() >= _ENOUGH_AS_CLEAN:  # Besag and Clifford's sequential test
             return float(as_clean.max() / drawn)
-    return float((as_clean.max() + 1) / (_CLOUDS + 1))
+    return float((as_clean.max() + 1) / (draws + 1))

@@ -23,6 +23,13 @@ def chi2_p(statistics: Floats | float, freedom: Floats | float) -> Floats:
     return np.asarray(chdtrc(freedom, np.maximum(statistics, 0)))
 
 
+def binomial_p(successes: int, tries: int, chance: float) -> float:
+    """Of at least so many."""
+    from scipy.special import bdtrc
+
+    return float(bdtrc(successes - 1, tries, chance))
+
+
 def explained_p(shares: Floats, sizes: Floats | float, predictors: int = 1) -> Floats:
     """Fisher's test of a squared correlation, or of an η² between `predictors` + 1 groups."""
     from scipy.special import betainc
@@ -50,7 +57,9 @@ def compare_means(groups: Integers, count: int, table: Floats, counts: Floats) -
     shifts, variances = ratio(by_group(weighted), sizes), ratio(np.einsum("ij,ij->i", centred, weighted), totals)
     spreads = variances * (totals - sizes) * varies * (sizes < totals * (1 - 1e-12))
     v_tests = shifts * np.sqrt(ratio(sizes * np.maximum(totals - 1, 0), spreads))
-    return np.stack([means + shifts, np.broadcast_to(means, shifts.shape), v_tests], axis=2)
+    both = np.array([means + shifts, np.broadcast_to(means, shifts.shape)])
+    both[np.abs(both) < 1e-12 * np.sqrt(variances)] = 0  # what rounding leaves of a zero
+    return np.stack([*both, v_tests], axis=2)
 
 
 def compare_shares(groups: Integers, count: int, codes: Integers, levels: int, counts: Floats) -> Floats:

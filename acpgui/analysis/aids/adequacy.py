@@ -1,6 +1,6 @@
 """KMO and Bartlett's test."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -38,8 +38,12 @@ def redundancy(titles: Sequence[str], correlations: Floats, size: float) -> Mess
     return _TOO_FEW_ROWS if size <= len(correlations) else tied
 
 
-def adequacy(basis: Basis, commented: bool = True) -> Aid:
-    """A method with curved axes turns `commented` off, since these tests judge only straight ones."""
+def adequacy(basis: Basis, commented: bool = True, evidence: Callable[[], tuple[Floats, float]] | None = None) -> Aid:
+    """A method with curved axes turns `commented` off, since these tests judge only straight ones.
+
+    One whose own model shapes the correlations gives other `evidence`.
+    """
+    tested = cache(evidence or (lambda: basis.evidence))
     rows = len(basis.table.sample.weights) or basis.table.size
 
     @cache
@@ -48,7 +52,7 @@ def adequacy(basis: Basis, commented: bool = True) -> Aid:
             return _TOO_FEW_ROWS
         if basis.width > MOST_VARIABLES:
             return TOO_WIDE
-        correlations, size = basis.evidence
+        correlations, size = tested()
         if basis.table.sample.filled and (size <= basis.width or np.linalg.eigvalsh(correlations)[0] < -1e-10):
             return Message("the gaps leave too few complete pairs of values to give consistent correlations")
         return redundancy(basis.table.titles, correlations, size)
@@ -59,22 +63,22 @@ def adequacy(basis: Basis, commented: bool = True) -> Aid:
                 Message("KMO and Bartlett's test cannot be computed, because {reason}.", reason=why), minor=True
             )
             return Findings(dict.fromkeys(_KEYS, np.nan), [notice])
-        values = dict(zip(_KEYS, (kmo(basis.evidence[0])[0], *bartlett(*basis.evidence)), strict=True))
-        # One far row, or a fixed total, makes correlations that these tests would take for real.
-        is_telling = commented and not (basis.artefacts.first_axis_is_one_row or basis.artefacts.total is not None)
-        return Findings(values, remarks=list(_remarks(*values.values())) if is_telling else ())
+        values = dict(zip(_KEYS, (kmo(tested()[0])[0], *bartlett(*tested())), strict=True))
+        # A few far rows, or a fixed total, make correlations that these tests would take for real.
+        is_telling = commented and not (basis.artefacts.first_axis_is_few_rows or basis.artefacts.closure)
+        return Findings(values, remarks=list(_remarks(basis.width, *values.values())) if is_telling else ())
 
     if basis.width >= rows or basis.width > MOST_VARIABLES:
         return Aid(findings=findings)
 
     def by_variable() -> Cells:
-        return {"kmo": np.full(basis.width, np.nan) if obstacle() else kmo(basis.evidence[0])[1]}
+        return {"kmo": np.full(basis.width, np.nan) if obstacle() else kmo(tested()[0])[1]}
 
     return Aid(tables=[_COLUMN_KMO.table(basis.table.titles, by_variable)], findings=findings)
 
 
-def _remarks(measure: float, chi2: float, freedom: float, p_value: float) -> Iterator[Message]:
-    if not np.isnan(measure):
+def _remarks(width: int, measure: float, chi2: float, freedom: float, p_value: float) -> Iterator[Message]:
+    if width > 2 and not np.isnan(measure):  # that of two variables is always 0.5
         verdict = next(words for limit, words in _VERDICTS if measure < limit)
         yield Message(
             "The KMO measure of shared correlation is {kmo:.2f}, which is {verdict}.", kmo=measure, verdict=verdict

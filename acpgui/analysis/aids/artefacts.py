@@ -1,6 +1,7 @@
 """Names what makes an axis without being a finding, and offers the remedy."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -26,10 +27,10 @@ def artefacts(basis: Basis, *, correlations: Floats | None = None, contributions
 
     @cache
     def notices() -> list[Notice]:
-        if basis.artefacts.first_axis_is_one_row:  # nothing else can be told until it is dealt with
-            return list(_lone_row(basis))
+        if basis.artefacts.first_axis_is_few_rows:  # nothing else can be told until it is dealt with
+            return list(_few_rows(basis))
         return [
-            *_lone_row(basis),
+            *_few_rows(basis),
             *_closure(basis),
             *_lone_column(basis, contributions),
             *_skew(basis, contributions),
@@ -38,9 +39,13 @@ def artefacts(basis: Basis, *, correlations: Floats | None = None, contributions
         ]
 
     def on_axis(_result: Result, axis: int) -> Iterator[Message]:
-        lone = basis.artefacts.lone_row
-        if lone is not None and lone.axis == axis:
-            yield Message("It is the work of one row, and says little about the others.")
+        few = basis.artefacts.few_rows
+        if few is not None and few.axis == axis:
+            yield Plural(
+                "It is the work of one row, and says little about the others.",
+                "It is the work of {count} rows, and says little about the others.",
+                len(few.ranks),
+            )
         elif 0 < axis < basis.artefacts.arch and not basis.axes.nature.factors:
             yield Message("It follows from the first axis: it sets the ends of that gradient against its middle.")
 
@@ -50,23 +55,35 @@ def artefacts(basis: Basis, *, correlations: Floats | None = None, contributions
     )
 
 
-def _lone_row(basis: Basis) -> Iterator[Notice]:
-    if (lone := basis.artefacts.lone_row) is None:
+def _few_rows(basis: Basis) -> Iterator[Notice]:
+    if (few := basis.artefacts.few_rows) is None:
         return
-    fields = {
-        "row": quoted(basis.row_names(np.array([lone.rank]))[0]),
-        "percent": 100 * lone.share,
-        "axis": lone.axis + 1,
-    }
-    message = Message(
-        "{row} alone makes {percent:.0f} % of axis {axis}. Check its values, or take it out of the axes.", **fields
+    count = len(few.ranks)
+    fact = Plural(
+        "{rows} alone makes {percent:.0f} % of axis {axis}.",
+        "{rows} together make {percent:.0f} % of axis {axis}.",
+        count,
+        rows=names(basis.row_names(few.ranks), count, 5),
+        percent=100 * few.share,
+        axis=few.axis + 1,
     )
+    if basis.artefacts.few_rows_are_a_tail and (skew := _skew_notice(basis)).remedy:
+        yield replace(skew, message=Joined(" ", [fact, skew.message]))
+        return
+    sentences = [
+        fact,
+        Plural(
+            "Check its values, or take it out of the axes.", "Check their values, or take them out of the axes.", count
+        ),
+    ]
     if basis.width:
-        departures = [abs(column[lone.rank] - column.mean()) / (column.std() or 1) for column in basis.table.columns]
+        departures = [abs(line[few.ranks] - line.mean()).sum() / (line.std() or 1) for line in basis.table.columns]
         column = quoted(basis.table.titles[int(np.argmax(departures))])
-        message = Joined(" ", [message, Message("It stands out most in {column}.", column=column)])
-    row = int(basis.dataset.row_ids[basis.table.sample.active_rows[lone.rank]])
-    yield Notice(message, Remedy(Message("Make supplementary"), MakeSupplementary((row,))), warning=True)
+        sentences.append(
+            Plural("It stands out most in {column}.", "They stand out most in {column}.", count, column=column)
+        )
+    rows = tuple(basis.dataset.row_ids[basis.table.sample.active_rows[few.ranks]].tolist())
+    yield Notice(Joined(" ", sentences), Remedy(Message("Make supplementary"), MakeSupplementary(rows)), warning=True)
 
 
 def _lone_column(basis: Basis, contributions: Floats | None) -> Iterator[Notice]:
@@ -84,39 +101,48 @@ def _lone_column(basis: Basis, contributions: Floats | None) -> Iterator[Notice]
 
 
 def _closure(basis: Basis) -> Iterator[Notice]:
-    table = basis.table
-    if not (total := basis.artefacts.total):
+    table, closure = basis.table, basis.artefacts.closure
+    if closure is None or not closure.total:
         return
-    message = Message(
-        "Every row adds up to about {total:.4g}. Parts of a whole are bound to vary against one another, "
-        "which can make an axis by itself.",
-        total=total,
-    )
-    columns = [basis.dataset.columns[position] for position in table.sample.active_columns]
-    if table.transformers or any((column.numbers <= 0).any() for column in columns):
-        remedy = Remedy(Message("Use correspondence analysis"), Reanalyse("ca"))
+    ranks = closure.ranks.tolist()
+    ids, is_whole = tuple(table.ids[rank] for rank in ranks), len(ranks) == basis.width
+    fact = Message("Every row adds up to about {total:.4g}.", total=closure.total)
+    if not is_whole:
+        parts = names(table.titles[rank] for rank in ranks)
+        fact = Message("In every row, {columns} add up to about {total:.4g}.", columns=parts, total=closure.total)
+    effect = Message("Parts of a whole are bound to vary against one another, which can make an axis by itself.")
+    if any((basis.dataset.column(each).numbers <= 0).any() for each in ids):
+        remedy = Remedy(Message("Use correspondence analysis"), Reanalyse("ca", active=None if is_whole else ids))
     else:
-        remedy = Remedy(Message("Take log-ratios"), AddStep("clr", {"columns": tuple(table.ids)}))
-    yield Notice(message, None if table.transformers else remedy, warning=True)
+        remedy = Remedy(Message("Take log-ratios"), AddStep("clr", {"columns": ids}))
+    is_transformed = not table.transformers.keys().isdisjoint(ranks)
+    yield Notice(Joined(" ", [fact, effect]), None if is_transformed else remedy, warning=True)
 
 
 def _skew(basis: Basis, contributions: Floats | None) -> Iterator[Notice]:
-    ranks, table = basis.artefacts.skewed, basis.table
-    on_plane = 0 if contributions is None else contributions[ranks, :2].sum(axis=0).max() / 100
-    if not ranks or basis.artefacts.total or max(len(ranks) / basis.width, on_plane) < _SKEW_MATTERS:
+    found = basis.artefacts
+    if not found.skewed or found.few_rows_are_a_tail or (found.closure and found.closure.total):
         return
+    on_plane = 0 if contributions is None else contributions[found.skewed, :2].sum(axis=0).max() / 100
+    if max(len(found.skewed) / basis.width, on_plane) >= _SKEW_MATTERS:
+        yield _skew_notice(basis)
+
+
+def _skew_notice(basis: Basis) -> Notice:
+    ranks, table = basis.artefacts.skewed, basis.table
     lowest = min(np.nanmin(basis.dataset.columns[table.sample.active_columns[rank]].numbers) for rank in ranks)
-    message = Plural(
-        "{columns} is strongly skewed, so a few large values steer the axes. A logarithm would even it out.",
-        "{columns} are strongly skewed, so a few large values steer the axes. A logarithm would even them out.",
+    fact = Plural(
+        "{columns} is strongly skewed, so a few large values steer the axes.",
+        "{columns} are strongly skewed, so a few large values steer the axes.",
         len(ranks),
         columns=names((table.titles[rank] for rank in ranks), most=4),
     )
-    function, title = Transform.LOG, Message("Take logarithms")
+    function, title, cure = Transform.LOG, Message("Take logarithms"), Message("Logarithms would even that out.")
     if lowest <= 0:
         function, title = Transform.SQRT, Message("Take square roots, for the zeros")
+        cure = Message("Square roots would lessen that.")
     step = AddStep("transform", {"columns": tuple(table.ids[rank] for rank in ranks), "function": function})
-    yield Notice(message, Remedy(title, step) if lowest >= 0 else None, warning=True)
+    return Notice(Joined(" ", [fact, cure]), Remedy(title, step) if lowest >= 0 else None, warning=True)
 
 
 def _arch(basis: Basis) -> Iterator[Notice]:
@@ -140,11 +166,15 @@ def _size_effect(basis: Basis, correlations: Floats | None) -> Iterator[Notice]:
     if first.min() <= 0 or np.mean(first >= _ALIKE) < _NEARLY_ALL or not basis.advised:
         return
     message = Message(
-        "Axis 1 is a size effect: every variable rises with it, so it sets high values against low ones overall. "
-        "Differences of profile are on the next axes."
+        "Axis 1 is a size effect: every variable rises with it, so it sets high values against low ones overall."
     )
+    rest = Message("Differences of profile are on the next axes.")
+    if basis.advised < 2:
+        rest = Message(
+            "Any differences of profile are within the {percent:.0f} % that it leaves.", percent=100 - percents[0]
+        )
     remedy = _plane_remedy(2, 3) if basis.kept > 2 else None
-    yield Notice(message, remedy, minor=bool(percents[0] < _DOMINANT or basis.advised < 2))
+    yield Notice(Joined(" ", [message, rest]), remedy, minor=bool(percents[0] < _DOMINANT or basis.advised < 2))
 
 
 def _plane_remedy(across: int, up: int) -> Remedy:

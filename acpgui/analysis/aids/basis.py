@@ -123,6 +123,11 @@ class Basis:
         is_all_one_curve = count > 1 and self.artefacts.arch >= min(count, max(self.kept, 3))
         return 1 if is_all_one_curve else count
 
+    @property
+    def is_all_chance(self) -> bool:
+        """No axis beats chance, so nothing that is measured on the axes deserves a verdict."""
+        return self.axes.chance is not None and not self.advised
+
     def unless_slow(self, slow: bool) -> Message | None:
         """Why a table stays out of the exports, if it does."""
         return SLOW if slow and not self.settings["thorough"] else None

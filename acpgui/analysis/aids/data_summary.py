@@ -69,6 +69,7 @@ _FILLED_CELLS = TableKind(
     ),
     report=Chapter.DETAILS,
 )
+_OBSERVED_MEAN = TableColumn("observed_mean", Message("observed mean"), GENERAL)
 _STANDARD_ERROR = TableColumn("standard_error", Message("standard error"), GENERAL)
 
 
@@ -105,7 +106,10 @@ def data_summary(basis: Basis) -> Aid:
         return table.evidence[0] if table.evidence else table.analysed_correlations()
 
     matrix = _CORRELATION_MATRIX.table(table.titles, correlations, across=table.titles, withheld=basis.unless_wide())
-    tables = [_COLUMN_SUMMARY.table(table.titles, lambda: _statistics(table)), matrix]
+    summary = _COLUMN_SUMMARY
+    if table.sample.filled:  # groups are described without the filled cells
+        summary = replace(summary, columns=(*summary.columns, _OBSERVED_MEAN))
+    tables = [summary.table(table.titles, lambda: _statistics(table)), matrix]
     if table.sample.filled:
         tables.append(_filled_cells(basis))
     # Other withheld tables are only slow, and can still be drawn; this one would not fit in memory.
@@ -120,7 +124,7 @@ def _statistics(table: ActiveTable) -> Cells:
     if table.completion is not None:
         variances += table.completion.hidden_variances[: len(means)]
     minima, maxima = np.transpose([_range(table.observed(rank)) for rank in range(len(means))])
-    return {
+    cells = {
         "observed": len(weights) - gaps,
         "filled": gaps,
         "mean": means,
@@ -128,6 +132,13 @@ def _statistics(table: ActiveTable) -> Cells:
         "minimum": minima,
         "maximum": maxima,
     }
+    if filled:
+        cells[_OBSERVED_MEAN.name] = means.copy()
+        for rank, rows in table.gaps.items():
+            cells[_OBSERVED_MEAN.name][rank] = np.average(
+                np.delete(table.columns[rank], rows), weights=np.delete(weights, rows)
+            )
+    return cells
 
 
 def _filled_cells(basis: Basis) -> Table:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import numpy as np
+
 from acpgui.analysis.aids.aid import Aid
 from acpgui.analysis.aids.basis import Basis
 from acpgui.analysis.places import BADLY_SHOWN, SECOND_PANEL, Shelf, Slot
@@ -77,7 +79,7 @@ def _correlated(basis: Basis, result: Result, axis: int) -> Iterator[Message]:
     high, low = (
         top_values(table, values, side) if side.any() else None for side in (values >= STRONG, values <= -STRONG)
     )
-    if high and low and basis.artefacts.total is not None and (basis.artefacts.total or _is_chance(basis, axis)):
+    if high and low and _opposes_parts(basis, values):
         yield Message(
             "It rises with the shares of {high}, and falls with those of {low}. "
             "Their fixed total may be enough to cause this.",
@@ -96,8 +98,9 @@ def _correlated(basis: Basis, result: Result, axis: int) -> Iterator[Message]:
         yield Message("No active variable has a correlation of {limit:.1f} with it.", limit=STRONG)
 
 
-def _is_chance(basis: Basis, axis: int) -> bool:
-    return basis.axes.chance is not None and axis >= basis.axes.chance().count
+def _opposes_parts(basis: Basis, correlations: Floats) -> bool:
+    closure, strong = basis.artefacts.closure, np.flatnonzero(np.abs(correlations) >= STRONG)
+    return closure is not None and closure.total > 0 and bool(np.isin(strong, closure.ranks).all())
 
 
 def badly_shown_variables(result: Result, style: Style) -> Iterator[Message]:

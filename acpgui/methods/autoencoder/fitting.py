@@ -14,7 +14,7 @@ from acpgui.analysis.aids.individuals import individuals
 from acpgui.analysis.aids.reconstruction import rebuilding_errors, rebuilt_table
 from acpgui.analysis.aids.supplementary import SUPPLEMENTARY_AIDS
 from acpgui.analysis.aids.variables import variables
-from acpgui.analysis.axes import Axes, Placed
+from acpgui.analysis.axes import Axes, Nature, Placed
 from acpgui.analysis.chance import noise_law, wanted_axes
 from acpgui.analysis.method import Fit, Learned, Watch
 from acpgui.analysis.scaling import Scaling, signed_by_correlations
@@ -117,7 +117,7 @@ class _Coder:
             return outputs if self.design.bernoulli else self.scaling.restored(outputs)
 
         return Fit(
-            axes=Axes(coordinates=codes @ turn, project=project, rebuild=rebuild),
+            axes=Axes(coordinates=codes @ turn, project=project, rebuild=rebuild, nature=Nature(curved=True)),
             aids=[
                 individuals,
                 partial(variables, correlations=correlations),

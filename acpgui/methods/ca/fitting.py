@@ -67,7 +67,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
             supplementary_categories,
             partial(independence, unrelated=unrelated, distances=column_distances),
             clusters,
-            retention,
+            partial(retention, own_rules=partial(unrelated.rivals, linear.eigenvalues)),
         ],
         conventions=CA_CONVENTIONS,
     )

@@ -16,6 +16,9 @@ from acpgui.methods.ca.chance import Independence
 from acpgui.stats.significance import chi2_p
 
 _MOST_SCARCE = 0.2  # Cochran's share of expected counts under 5
+_NO_PATTERN = Message(
+    "The cells vary more than random counts do, but in no common pattern: shuffled columns give axes as strong."
+)
 
 CA_CONVENTIONS = (
     (Message("Distance"), Message("χ², between profiles. Rows and columns are weighted by their totals.")),
@@ -48,6 +51,9 @@ def judged_independence(basis: Basis, unrelated: Independence) -> Findings:
         )
     values["p_value"] = p_value
     if p_value < 0.05:
-        return Findings(values, remarks=[Message("Rows and columns are not independent ({test}).", test=test)])
+        remarks = [Message("Rows and columns are not independent ({test}).", test=test)]
+        if not basis.advised and unrelated.is_shuffled(basis.spectrum.eigenvalues):
+            remarks.append(_NO_PATTERN)
+        return Findings(values, remarks=remarks)
     remark = Message("Rows and columns may be independent, and the map may show only chance ({test}).", test=test)
     return Findings(values, [Notice(remark, warning=True)] if basis.advised else [], [remark])

@@ -55,8 +55,11 @@ def sorted_by_nature(work: Preparation, sample: Sample, counts: Floats, choice: 
         message = Message("Placed on the map as counts: {columns}.", columns=work.column_list(counted))
         remedy = Remedy(Message("They are measurements"), Reanalyse("ca", {"supplementary_as": "measurements"}))
         work.notices.append(Notice(message, remedy))
-    if measured and choice != "measurements":
-        message = Message("Correlated with the axes, as measurements: {columns}.", columns=work.column_list(measured))
+    if measured:
+        message = Message(
+            "Measurements have no place on the maps, and are correlated with the axes instead: {columns}.",
+            columns=work.column_list(measured),
+        )
         work.notices.append(Notice(message, Remedy(Message("Show their circle"), Show(_CIRCLE.slot.key))))
     return replace(sample, supplementary_variables=measured, supplementary_counts=counted)
 

@@ -79,7 +79,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
         aids.append(partial(retention, own_rules=counting.rivals))
     return replace(
         scored,
-        axes=replace(scored.axes, nature=Nature(name=_factor_name, factors=True)),
+        axes=replace(scored.axes, nature=Nature(name=_factor_name, factors=True, common=True)),
         aids=aids,
         chosen={"axes": loadings.shape[1]},
         notices=[*notices, *extraction_doubts(table, found, loadings.shape[1]), *scored.notices],

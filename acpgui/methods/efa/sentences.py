@@ -27,6 +27,8 @@ def pairwise_gaps(table: ActiveTable) -> Message:
 
 
 def judged_fit(basis: Basis, indices: Mapping[str, float], *, applies: bool) -> Findings:
+    if basis.is_all_chance:
+        return Findings(indices, remarks=[Message("No factor beats chance, so the fit gets no verdict.")])
     if not applies:
         remark = Message(
             "χ², the RMSEA and the TLI do not apply to these correlations, so the fit gets no verdict. "

@@ -11,7 +11,7 @@ from acpgui.analysis.scaling import Scaling
 from acpgui.base.lazy import lazy
 from acpgui.base.progress import checkpoint
 from acpgui.stats.alignment import lies_on_a_curve
-from acpgui.stats.arrays import Floats
+from acpgui.stats.arrays import Floats, Integers, Mask
 from acpgui.stats.kernels import Kernel
 from acpgui.stats.permutations import padded, simulated
 from acpgui.stats.retention import LEVEL, leading_run
@@ -31,10 +31,33 @@ class KernelChance:
     seed: int
 
     @lazy
+    def _some(self) -> Integers:
+        return self.table.some_rows(_ROWS, self.seed)
+
+    @lazy
     def _sample(self) -> tuple[Floats, Floats]:
-        some = self.table.some_rows(_ROWS, self.seed)
-        weights = self.table.sample.weights[some]
-        return self.scaling.rows([column[some] for column in self.table.columns]), weights / weights.sum()
+        weights = self.table.sample.weights[self._some]
+        return self.scaling.rows([column[self._some] for column in self.table.columns]), weights / weights.sum()
+
+    @lazy
+    def _observed(self) -> dict[int, Mask]:
+        return {rank: ~np.isin(self._some, rows) for rank, rows in self.table.gaps.items()}
+
+    @lazy
+    def _tested(self) -> Floats:
+        """Gaps stand at the mean: a filled cell repeats the correlations that chance gave to the others."""
+        rows = self._sample[0].copy()
+        for rank, observed in self._observed.items():
+            rows[~observed, rank] = 0
+        return rows
+
+    def _shuffle(self, random: np.random.Generator) -> Floats:
+        """The gaps keep their places, since rows that share them resemble one another."""
+        rows = random.permuted(self._tested, axis=0)
+        for rank, observed in self._observed.items():
+            rows[:, rank] = 0
+            rows[observed, rank] = random.permutation(self._tested[observed, rank])
+        return rows
 
     def _percents(self, rows: Floats) -> Floats:
         """Of the inertia, which shuffling changes too."""
@@ -49,11 +72,10 @@ class KernelChance:
 
     @lazy
     def _own(self) -> Floats:
-        return self._percents(self._sample[0])
+        return self._percents(self._tested)
 
     def _shuffled(self, draws: int) -> Floats:
-        rows = self._sample[0]
-        return simulated(lambda random: self._percents(random.permuted(rows, axis=0)), draws, self.seed, checkpoint)
+        return simulated(lambda random: self._percents(self._shuffle(random)), draws, self.seed, checkpoint)
 
     @lazy
     def _floor(self) -> Floats:

@@ -21,7 +21,7 @@ from acpgui.analysis.aids.reconstruction import rebuilding_errors, rebuilt_table
 from acpgui.analysis.aids.retention import retention
 from acpgui.analysis.aids.supplementary import SUPPLEMENTARY_AIDS
 from acpgui.analysis.aids.variables import variables
-from acpgui.analysis.axes import Axes, Spectrum
+from acpgui.analysis.axes import Axes, Nature, Spectrum
 from acpgui.analysis.method import Fit, Watch
 from acpgui.analysis.options import USUAL_AXES
 from acpgui.analysis.scaling import Scaling, signed_by_correlations
@@ -103,6 +103,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
             spectrum=Spectrum(axes.eigenvalues, axes.inertia),
             rebuild=lambda coordinates: scaling.restored(preimages()(coordinates)),
             chance=cache(lambda: chance.of(axes.eigenvalues)),
+            nature=Nature(curved=True),
         ),
         aids=aids,
         conventions=kernel_conventions(name),

@@ -18,7 +18,12 @@ from acpgui.stats.arrays import Floats
 
 def corrected_scree(basis: Basis, *, benzecri: Floats, greenacre: Floats) -> Aid:
     aid = scree(basis, more={BENZECRI: benzecri, GREENACRE: greenacre})
-    return replace(aid, findings=lambda: Findings(remarks=list(corrected_remarks(benzecri, greenacre))))
+
+    def findings() -> Findings:
+        # The corrections share out whatever exceeds the mean eigenvalue, even when that is only chance.
+        return Findings(remarks=[] if basis.is_all_chance else list(corrected_remarks(benzecri, greenacre)))
+
+    return replace(aid, findings=findings)
 
 
 def variable_links(basis: Basis, links: Floats) -> Aid:

@@ -18,11 +18,11 @@ from acpgui.analysis.aids.supplementary import SUPPLEMENTARY_AIDS
 from acpgui.analysis.aids.variables import variables
 from acpgui.analysis.axes import Axes, Placed, Spectrum
 from acpgui.analysis.chance import pca_chance
-from acpgui.analysis.gaps import estimation, with_filled_cells
+from acpgui.analysis.gaps import estimation, fill_gaps, with_filled_cells
 from acpgui.analysis.method import Fit, Watch
 from acpgui.analysis.scaling import Scaling
 from acpgui.base.options import Settings
-from acpgui.base.progress import stage
+from acpgui.base.progress import checkpoint, stage
 from acpgui.methods.ppca.checks import UNSETTLED_EM, check_noise
 from acpgui.methods.ppca.criteria import Criteria
 from acpgui.methods.ppca.outputs import axes_by_likelihood, row_likelihoods
@@ -71,6 +71,11 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
     def fill(cells: Floats) -> None:
         np.copyto(cells, rebuild(project(cells)[0]).T, where=np.isnan(cells))
 
+    def free_correlations() -> tuple[Floats, float]:
+        """As a PCA has them: tests on the model's own would find the model."""
+        return fill_gaps(unfilled, settings, checkpoint).correlations()
+
+    unfilled = table
     coordinates, by_row = model.place(gappy)
     if by_em:
         cells = np.where(np.isnan(gappy.T), rebuild(coordinates).T, np.asarray(table.columns))
@@ -97,7 +102,7 @@ def fit(table: ActiveTable, settings: Settings, watch: Watch) -> Fit:
             partial(axes_by_likelihood, criteria=criteria),
             rebuilt_table,
             rebuilding_errors,
-            adequacy,
+            partial(adequacy, evidence=free_correlations if by_em and settings["missing"] == "estimate" else None),
             data_summary,
             partial(row_likelihoods, found=found),
         ],

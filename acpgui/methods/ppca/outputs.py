@@ -5,13 +5,14 @@ from functools import cache, partial
 from acpgui.analysis.aids.aid import Aid
 from acpgui.analysis.aids.basis import Basis
 from acpgui.analysis.aids.outliers.distances import Distances
-from acpgui.analysis.result import Findings
+from acpgui.analysis.places import OVERVIEW, Turn
+from acpgui.analysis.result import AnyPassage, AxisPassage, Findings, Passage
 from acpgui.analysis.table import Cells
 from acpgui.data.vocabulary import MOST_VARIABLES
 from acpgui.methods.ppca.criteria import Criteria
 from acpgui.methods.ppca.figures import LIKELIHOOD_BY_AXES, UNLIKELY_ROWS
 from acpgui.methods.ppca.posteriors import Posteriors
-from acpgui.methods.ppca.sentences import best_axes, model_findings
+from acpgui.methods.ppca.sentences import axes_to_read, best_axes, caution_on_axis, model_findings
 from acpgui.methods.ppca.tables import AXES_LIKELIHOODS, ROW_LIKELIHOODS, ROW_STANDARD_ERRORS, SIMULATED_ROWS
 from acpgui.stats.arrays import Floats
 
@@ -25,7 +26,11 @@ def axes_by_likelihood(basis: Basis, criteria: Criteria) -> Aid:
         lambda: (range(1, len(criteria.values["bic"]) + 1), criteria.values), withheld=withheld
     )
     findings = partial(best_axes, basis, criteria) if withheld is None else Findings
-    return Aid(tables=[table], figures=[LIKELIHOOD_BY_AXES], findings=findings)
+    passages: list[AnyPassage] = [
+        Passage(OVERVIEW, partial(axes_to_read, basis), Turn.CAUTION),
+        AxisPassage(partial(caution_on_axis, basis), Turn.CAUTION),
+    ]
+    return Aid(tables=[table], figures=[LIKELIHOOD_BY_AXES], passages=passages, findings=findings)
 
 
 def row_likelihoods(basis: Basis, found: Posteriors) -> Aid:

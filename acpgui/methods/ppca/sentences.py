@@ -1,14 +1,17 @@
 """What is said of a probabilistic model."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from acpgui.analysis.aids.basis import Basis
 from acpgui.analysis.aids.retention import advised_findings
-from acpgui.analysis.result import Findings
+from acpgui.analysis.result import Findings, Result
 from acpgui.analysis.scaling import LINEAR_SIGNS, STANDARDISED
 from acpgui.analysis.views.phrases import FEW
 from acpgui.base.messages import Message, Plural, names
 from acpgui.data.notices import Notice, Reanalyse, Remedy
+from acpgui.figures.style import Style
 from acpgui.methods.ppca.criteria import Criteria
 from acpgui.methods.ppca.posteriors import Posteriors
 
@@ -30,7 +33,28 @@ def best_axes(basis: Basis, criteria: Criteria) -> Findings:
     remedy = Remedy(Message("Let the BIC choose"), Reanalyse(basis.analysis.method, {"axes_by": "bic"}))
     disagrees = basis.settings["axes_by"] == "hand" and basis.settings["axes"] not in (None, by_bic)
     notices = [Notice(remark, remedy)] if disagrees else []
-    return Findings({"axes_by_bic": by_bic, "axes_by_held_out": by_rows}, notices, [remark])
+    remarks: list[Message] = [remark]
+    if max(by_bic, by_rows) > max(basis.advised, 1):
+        remarks.append(Message("These count every axis that improves the model, even one too weak to be read."))
+    return Findings({"axes_by_bic": by_bic, "axes_by_held_out": by_rows}, notices, remarks)
+
+
+def axes_to_read(basis: Basis, _result: Result, _style: Style) -> Iterator[Message]:
+    if not basis.advised or basis.artefacts.first_axis_is_few_rows:
+        return
+    yield Plural(
+        "Read {count} axis: it carries more inertia than unrelated variables would give.",
+        "Read {count} axes: they carry more inertia than unrelated variables would give.",
+        basis.advised,
+    )
+    if basis.settings["axes_by"] == "hand" and basis.settings["axes"] is None and basis.advised == 1 < basis.kept:
+        yield Message("A second is kept to draw the map.")
+
+
+def caution_on_axis(basis: Basis, _result: Result, axis: int) -> Iterator[Message]:
+    assert basis.axes.chance is not None
+    if axis >= basis.axes.chance().count and not basis.artefacts.first_axis_is_few_rows:
+        yield Message("It is not among the axes that beat chance, so read it with caution.")
 
 
 def model_findings(basis: Basis, found: Posteriors, judged: Posteriors) -> Findings:

@@ -6,6 +6,7 @@ import numpy as np
 
 from acpgui.analysis.aids.aid import Aid
 from acpgui.analysis.aids.basis import Basis
+from acpgui.analysis.aids.clusters.clouds import mapped_clouds
 from acpgui.analysis.aids.clusters.figures import DENDROGRAM
 from acpgui.analysis.aids.clusters.partition import Partition, partition
 from acpgui.analysis.aids.clusters.sentences import cluster_passage, slices
@@ -22,6 +23,8 @@ from acpgui.stats.clustering import MOST_LEAVES, nearest_centres, ward_tree
 from acpgui.stats.separation import cleanest_cut, single_cloud_p
 
 CLUSTER_COLUMN = FROM_RESULT + "Cluster"
+_MOST_SLICES = 3  # of one cloud, whose silhouette hardly depends on their number
+_PILOT_CLOUDS = 19
 
 
 def clusters(basis: Basis) -> Aid:
@@ -29,9 +32,26 @@ def clusters(basis: Basis) -> Aid:
     points, asked = basis.axes.coordinates, basis.settings["clusters"]
     tree = cache(lambda: ward_tree(points, basis.table.sample.weights, basis.settings["seed"], checkpoint))
 
+    seed, clouds = basis.settings["seed"], cache(lambda: mapped_clouds(basis))
+
+    def searched() -> range:
+        return range(2, tree().most_clusters + 1)
+
+    @cache
+    def chance(counts: range) -> float:
+        return single_cloud_p(points, counts, seed, checkpoint, clouds=clouds())
+
+    def holds_groups() -> bool:
+        """Plain groups are told from the first few clouds, so that the map does not wait for the others."""
+        pilot = single_cloud_p(points, searched(), seed, checkpoint, clouds=clouds(), draws=_PILOT_CLOUDS)
+        return pilot <= 1 / (_PILOT_CLOUDS + 1) or chance(searched()) < SIGNIFICANT
+
     @cache
     def suggested() -> int:
-        return tree().sharpest_drop() if asked == "hcpc" else cleanest_cut(tree(), points, basis.settings["seed"])
+        if asked == "hcpc":
+            return tree().sharpest_drop()
+        best = cleanest_cut(tree(), points, seed, tree().most_clusters)
+        return best if best <= _MOST_SLICES or holds_groups() else cleanest_cut(tree(), points, seed, _MOST_SLICES)
 
     if not asked:
         return Aid(tables=[tree_table(basis, tree, suggested, None)], figures=[DENDROGRAM])
@@ -46,8 +66,7 @@ def clusters(basis: Basis) -> Aid:
 
     def findings() -> Findings:
         # A number that was searched for must be searched for in the simulated clouds too.
-        counts = range(2, tree().most_clusters + 1) if is_automatic else range(asked, asked + 1)
-        p_value = single_cloud_p(points, counts, basis.settings["seed"], checkpoint)
+        p_value = chance(searched() if is_automatic else range(asked, asked + 1))
         values = {
             "clusters": found.count,
             "suggested_clusters": suggested(),

@@ -58,6 +58,7 @@ CLUSTER_TRAITS = TableKind(
     title=Message("Clusters: description"),
     explanation=Message(
         "The means, or percents of a category, that set each cluster apart, the strongest first. "
+        "Only observed cells count. "
         "Active variables made the clusters, so they get no p-value."
     ),
     index=FEATURES,

@@ -13,6 +13,8 @@ from acpgui.stats.arrays import Floats, Integers, Mask
 from acpgui.stats.factors import cronbach_alpha
 from acpgui.stats.rotation import Factors
 
+_UNLIKE = 2  # the ratio of two deviations
+
 
 class Reliability(NamedTuple):
     items: int
@@ -61,6 +63,14 @@ class Scales:
         loadings = self.factors.pattern[self.items(axis), axis]
         signs = np.sign(loadings)
         return signs * (np.sign(signs.sum()) or np.sign(loadings.sum()) or 1)
+
+    def have_unlike_scales(self, axis: int) -> bool:
+        """A raw sum of such items would be little more than the one that varies most."""
+        table = self.basis.table
+        if not len(table.sample.weights):
+            return False
+        deviations = [np.nanstd(table.observed(rank)) for rank in self.items(axis).tolist()]
+        return bool(max(deviations) > _UNLIKE * min(deviations))
 
     @lazy
     def reliabilities(self) -> list[Reliability]:

@@ -1,18 +1,22 @@
 """The T² and the Q of rows, their limits, and the part of each variable in them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from acpgui.analysis.aids.basis import Basis
-from acpgui.analysis.aids.outliers.reference import Reference, Refit, Subspace, far_rows, linear_refit
+from acpgui.analysis.aids.outliers.reference import LEVEL, Reference, Refit, Subspace, far_rows, linear_refit
 from acpgui.base.lazy import lazy
 from acpgui.data.rows import Rows
 from acpgui.stats.arrays import Columns, Floats, Integers, Mask, ratio
-from acpgui.stats.significance import limit_multiples
+from acpgui.stats.permutations import evenly_drawn
+from acpgui.stats.significance import limit_multiples, new_row_hotelling_limit
+from acpgui.stats.twins import MOST_DISCRETE, Twin, is_discrete
 
 _MOST_FOLDS, _FEWEST_FOLDS = 40, 10
+_SIMULATED_ROWS = 4000
 _FOLD_WORK = 2e8  # multiplications, for all the folds
 _ROWS_WITHOUT_OVERFIT = 500  # from which a row's own part in the axes is small, and a formula allows for it
 
@@ -80,6 +84,26 @@ class Distances:
         standardise = not self.basis.settings.get("covariance", False)
         return partial(linear_refit, standardise=standardise, column_weights=self.basis.table.column_weights)
 
+    @lazy
+    def _discrete(self) -> Mask | None:
+        """Which variables have few values, if most do: their steps give ordinary rows long tails."""
+        table, width = self.basis.table, self.basis.width
+        if not self._is_robust or width > MOST_DISCRETE:
+            return None
+        found = np.array([is_discrete(table.observed(rank)) for rank in range(width)])
+        return found if found.mean() >= 0.5 else None
+
+    def _typical(self, weights: Floats) -> Callable[[], Columns] | None:
+        if (discrete := self._discrete) is None:
+            return None
+
+        def draw() -> Floats:
+            random, members = np.random.default_rng(self.basis.settings["seed"]), np.flatnonzero(weights)
+            some = evenly_drawn(members, weights[members], min(len(members), _SIMULATED_ROWS))
+            return Twin.of(np.array([line[some] for line in self._columns]), discrete).draw(random, _SIMULATED_ROWS)
+
+        return draw
+
     def _without(self, refit: Refit, axes: int, far: Mask) -> Reference:
         table = self.basis.table
         weights = np.where(far, 0, table.sample.weights)
@@ -92,6 +116,7 @@ class Distances:
             weights=weights,
             size=max(size, 2),
             most_axes=axes,
+            typical=self._typical(weights),
             observed=self._observed,
         )
 
@@ -104,6 +129,7 @@ class Distances:
             weights=table.sample.weights,
             size=table.size,
             most_axes=self._wanted_axes,
+            typical=self._typical(table.sample.weights),
             observed=self._observed,
         )
 
@@ -150,6 +176,12 @@ class Distances:
             placed = self.reference.subspace.project(self._straighten(table.complete(rows)))
         observed = np.maximum((~np.isnan(table.transformed(rows))).sum(axis=0), 1) / len(table.titles)
         return self.reference.measure(placed, observed)
+
+    @lazy
+    def supplementary_on_map(self) -> Floats:
+        """Their T² on the result's own axes, as a multiple of its limit."""
+        own = self._own
+        return own.measure(self.basis.supplementary)[:, 0] / new_row_hotelling_limit(own.size, own.axes, LEVEL)
 
     @lazy
     def new_row_limits(self) -> Floats:

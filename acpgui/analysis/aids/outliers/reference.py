@@ -64,6 +64,7 @@ class Reference:
     size: float
     most_axes: int
     observed: Floats | float  # the share of each row's cells that are not filled
+    typical: Callable[[], Columns] | None = None  # draws ordinary rows, when the normal law does not describe them
 
     @property
     def axes(self) -> int:
@@ -100,7 +101,19 @@ class Reference:
             discarded = linear.eigenvalues[self.axes :]
             variance = float(2 * mean**2 * (discarded @ discarded) / discarded.sum() ** 2) if discarded.size else 0.0
         q_limit = self._within_reach(scaled_chi2_limit(mean, variance, level), residuals)
-        return np.array([hotelling_limit(self.size, self.axes, level), q_limit])
+        return self._raised(np.array([hotelling_limit(self.size, self.axes, level), q_limit]), level)
+
+    @lazy
+    def _simulated(self) -> Floats | None:
+        return None if self.typical is None else self.measure(self.subspace.project(self.typical()))
+
+    def _raised(self, limits: Floats, level: float) -> Floats:
+        """To those of the simulated rows. Too few of them lie beyond 99 %, so that tail is taken as exponential."""
+        if (values := self._simulated) is None:
+            return limits
+        start = np.quantile(values, LEVEL, axis=0) * (1 + 1e-9)  # discrete rows can tie with it
+        mean_excess = np.maximum(values - start, 0).mean(axis=0) / (1 - LEVEL)
+        return np.maximum(limits, start + mean_excess * np.log((1 - LEVEL) / (1 - level)))
 
     def _within_reach(self, limit: float, residuals: Floats) -> float:
         """A kernel's Q has a ceiling, and χ² can set the limit above it, where no row could ever exceed it."""
@@ -120,7 +133,8 @@ class Reference:
         q_limit = scaled_chi2_limit(*_moments(held_out, self.weights), allowing_for_estimation(level, self.size))
         if not self.values[:, 1] @ self.weights > 0:
             q_limit = np.nan
-        return np.array([new_row_hotelling_limit(self.size, self.axes, level), self._within_reach(q_limit, held_out)])
+        t2_limit = new_row_hotelling_limit(self.size, self.axes, level)
+        return self._raised(np.array([t2_limit, self._within_reach(q_limit, held_out)]), level)
 
 
 def _moments(values: Floats, weights: Floats) -> tuple[float, float]:

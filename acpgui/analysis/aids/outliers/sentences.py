@@ -16,7 +16,7 @@ from acpgui.base.messages import Joined, Message, Plural, names, quoted
 from acpgui.data.notices import Notice, Remedy, Show
 from acpgui.figures.style import Style
 from acpgui.stats.arrays import Floats, Integers
-from acpgui.stats.significance import limit_multiples
+from acpgui.stats.significance import binomial_p, limit_multiples
 
 _MOST_ROWS_NOTICED = 10_000
 
@@ -37,10 +37,13 @@ def far_out(distances: Distances) -> Iterator[Notice]:
             len(rows),
             rows=names(basis.row_names(rows), len(rows), 4),
         )
-        shown = Show("outliers", tuple(basis.table.sample.active_rows[rows].tolist()))
-        lone = basis.artefacts.lone_row  # it has a notice of its own
-        is_told = lone is not None and rows.tolist() == [lone.rank]
-        yield Notice(message, Remedy(Message("Show the outliers"), shown), minor=is_told)
+        sentences: list[Message] = [message]
+        if len(distances.outliers) > len(rows):  # the figure marks them all
+            sentences.append(Message("In all, {count:,} rows are over a 99 % limit.", count=len(distances.outliers)))
+        shown = Show("outliers", tuple(basis.table.sample.active_rows[distances.outliers].tolist()))
+        few = basis.artefacts.few_rows  # they have a notice of their own
+        is_told = few is not None and bool(np.isin(rows, few.ranks).all())
+        yield Notice(Joined(" ", sentences), Remedy(Message("Show the outliers"), shown), minor=is_told)
 
 
 def _outliers(distances: Distances, result: Result, _style: Style) -> Iterator[Message]:
@@ -65,12 +68,22 @@ def _outliers(distances: Distances, result: Result, _style: Style) -> Iterator[M
             )
     else:
         yield Message("No active individual exceeds the 99 % limits.")
+    few = distances.basis.artefacts.few_rows
+    if few is not None and distances.straightened and (tail := few.ranks[distances.excess[few.ranks] <= 1]).size:
+        rows = names(distances.basis.row_names(tail), len(tail))
+        yield Message("Far out on the map, but ordinary on the scale of logarithms: {rows}.", rows=rows)
     if others := result.get(SUPPLEMENTARY_DISTANCES):
         excess = limit_multiples(distances.supplementary, distances.new_row_limits)
+        tails = distances.supplementary_on_map * (excess <= 1) * bool(distances.straightened)
+        if (tails > 1).any():
+            yield Message(
+                "Supplementary individuals far out on the map, but ordinary on the scale of logarithms: {rows}.",
+                rows=top_names(others, tails, tails > 1),
+            )
         if (excess > 1).any():
             rows = top_names(others, excess, excess > 1)
             yield Message("Supplementary individuals that exceed the limits for new rows: {rows}.", rows=rows)
-        else:
+        elif not (tails > 1).any():
             yield Message("No supplementary individual exceeds the limits for new rows.")
 
 
@@ -92,8 +105,7 @@ def _how_judged(distances: Distances) -> Iterator[Message]:
 
 
 def _beside_chance(flagged: int, count: int) -> Message:
-    expected = 2 * (1 - LEVEL) * count  # there are two limits
-    if flagged <= expected + 2 * np.sqrt(expected):
+    if binomial_p(flagged, count, 2 * (1 - LEVEL)) > 1 - LEVEL:  # there are two limits
         return Message(
             "That is {flagged:,} of {count:,}. Chance alone puts about 2 % of ordinary rows over a limit, "
             "so only those far over it deserve a look.",

@@ -7,6 +7,7 @@ from enum import Enum
 import numpy as np
 
 from acpgui.analysis.aids.basis import Basis
+from acpgui.analysis.aids.retention.ties import outside_ties
 from acpgui.analysis.axes import Chance
 from acpgui.analysis.table import AXIS_NUMBERS, WHOLE, Index, Lines, TableColumn, TableKind
 from acpgui.base.lazy import lazy
@@ -108,9 +109,25 @@ class Rules:
         return most if self.basis.settings["axes"] else min(most, self.basis.kept)
 
     @property
+    def goes_beyond_parallel(self) -> bool:
+        """Whether some axes are advised because they stand out from what the earlier ones leave."""
+        is_linear = self.chance.variables is not None and not self.basis.axes.nature.common
+        return is_linear and self.chance.count > self.counts[Rule.PARALLEL]
+
+    @lazy
+    def vouched(self) -> dict[int, str]:
+        """The axes that are too small to beat chance, but that a supplementary variable shows to be real."""
+        if self.basis.axes.nature.factors or not self.chance.count:
+            return {}
+        return {axis: name for axis, name in outside_ties(self.basis).items() if axis >= self.chance.count}
+
+    @property
     def rivals(self) -> dict[Message, float]:
         """Every rule but the advice, by title."""
-        return {**{rule.value: count for rule, count in self.counts.items()}, **self.own()}
+        usual = {rule.value: count for rule, count in self.counts.items()}
+        if self.goes_beyond_parallel:
+            usual[Message("Parallel analysis of what is left")] = self.chance.count
+        return {**usual, **self.own()}
 
     def lines(self) -> Lines:
         rivals = self.rivals
