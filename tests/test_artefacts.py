@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from simulations import frame, gradient, run, said, traits, worded
+from simulations import closed, frame, gradient, run, said, traits, worded
 
 import acpgui
 from acpgui import api
@@ -129,8 +129,8 @@ def test_a_few_rows_that_make_the_first_axis_together(random, count):
 
 
 def test_the_end_of_a_long_tail_gets_logarithms_and_is_not_deleted(random):
-    logs = 2.5 * traits(random, 60, 1, 2, 0.95)
-    logs[0] = logs.max() + 1.5
+    logs = random.uniform(0, 10, (60, 1)) + random.normal(0, 0.3, (60, 2))
+    logs[0] = 11.7
     result = run(np.exp(logs))
     assert "ordinary on the scale of logarithms: “r0”" in said(result)
     assert_allclose(eigenvalues(remedied(result, "of axis 1")), spectrum_of(logs))
@@ -164,7 +164,7 @@ def test_showing_the_outliers_selects_those_that_the_figure_marks(random):
 
 
 def test_parts_beside_another_measurement_are_found(random):
-    parts = (100 * random.dirichlet([30, 8, 5, 3, 1], 100)).round(2)
+    parts = closed(random.lognormal(0, 0.4, (100, 5)) * [9, 5, 3, 2, 1]).round(2)
     other = random.normal(50, 10, (100, 1))
     result = run(np.hstack([other, parts]))
     assert "“v1”, “v2”, “v3”, “v4”, “v5” add up to about 100" in said(result)
