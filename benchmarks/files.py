@@ -74,6 +74,19 @@ def french_csv(folder: Path, rows: int) -> None:
         report(f"Read a French CSV, {rows:,} × 30, {encoding}", mine, "read_csv, told the dialect", theirs)
 
 
+def worded_survey(folder: Path, rows: int) -> None:
+    scale = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+    path, numbers = folder / "survey.csv", dict(zip(scale, range(1, 6), strict=True))
+    pd.DataFrame(np.random.default_rng(0).choice(scale, (rows, 30))).add_prefix("q").to_csv(path, index=False)
+
+    def peer() -> pd.DataFrame:
+        return pd.read_csv(path, dtype="category").apply(lambda column: column.map(numbers).astype(float))
+
+    (mine, found), (theirs, expected) = best_times(partial(acpgui.read, path), peer)
+    np.testing.assert_array_equal(found.columns[29].values, expected["q29"])
+    report(f"Read a survey in words, {rows:,} × 30", mine, "read_csv, told the scale", theirs)
+
+
 def spss(folder: Path, rows: int) -> None:
     path = folder / "table.sav"
     pyreadstat.write_sav(survey_table(rows, 30), path)
@@ -89,4 +102,5 @@ def run() -> None:
         for rows in (100_000, 1_000_000):
             french_csv(Path(name), rows)
         for rows in (20_000, 200_000):
+            worded_survey(Path(name), rows)
             spss(Path(name), rows)

@@ -170,6 +170,10 @@ TRIALS = {
             lambda r: advised(100 * r.dirichlet([9, 6, 4, 4, 3, 2], 100)) > 0,
         ),
         seldom(
+            "The same for 5 very unequal parts, 200 rows",
+            lambda r: advised(100 * r.dirichlet([30, 8, 5, 3, 1], 200)) > 0,
+        ),
+        seldom(
             "Bartlett's test is significant, with weights",
             lambda r: weighted(r, r.normal(size=(300, 10))).values["bartlett_p"] < 0.05,
         ),

@@ -10,6 +10,7 @@ from acpgui.stats.eigen import all_eigenvalues
 from acpgui.stats.threads import in_threads
 
 _SHARES = 4
+_MOST_PAIRED_PARTS = 200
 
 
 def padded(values: Floats, count: int, filler: float = np.nan) -> Floats:
@@ -69,9 +70,23 @@ def profile_spectrum(counts: Floats) -> Floats:
 def opened(logs: Floats) -> Floats:
     """From the (p, n) logarithms of parts, those of unrelated amounts whose ratios would vary as much.
 
-    Each amount's variance follows from those of the centred log-ratios (Friedman and Alm, 2012).
+    The steadiest amounts stand for the unknown total, so that a rare part's skew does not pass into the others.
     """
-    ratios, width = logs - logs.mean(axis=0), len(logs)
-    means, variances = ratios.mean(axis=1, keepdims=True), ratios.var(axis=1)
-    own = (variances - variances.sum() / (width * (width - 1))) / (1 - 2 / width)
-    return means + (ratios - means) * np.sqrt(np.maximum(own, 0) / np.maximum(variances, 1e-300))[:, None]
+    means = logs.mean(axis=1, keepdims=True)
+    own = np.maximum(_own_variances(logs - means), 0)
+    weights = 1 / np.maximum(own, max(np.median(own) / 4, 1e-12))
+    ratios = logs - means - weights @ (logs - means) / weights.sum()
+    return means + ratios * np.sqrt(own / np.maximum(ratios.var(axis=1), 1e-300))[:, None]
+
+
+def _own_variances(logs: Floats) -> Floats:
+    """The variance of a log-ratio is the sum of those of its two amounts (Friedman and Alm, 2012)."""
+    width = len(logs)
+    if width > _MOST_PAIRED_PARTS:
+        variances = (logs - logs.mean(axis=0)).var(axis=1)
+        return (variances - variances.sum() / (width * (width - 1))) / (1 - 2 / width)
+    covariances = np.cov(logs, bias=True)
+    pairs = np.add.outer(np.diag(covariances), np.diag(covariances)) - 2 * covariances
+    # Least squares, in which a pair counts by the precision of its variance.
+    weights = (1 - np.eye(width)) / np.maximum(pairs, 1e-4 * pairs.mean() + 1e-30) ** 2
+    return np.linalg.lstsq(weights + np.diag(weights.sum(axis=1)), (weights * pairs).sum(axis=1))[0]
