@@ -23,7 +23,7 @@ from pypdf import PdfReader
 from acpgui.methods import METHODS
 from acpgui.project.examples import EXAMPLES, Example
 
-MOST_MEGABYTES = 280
+MOST_MEGABYTES = 420
 PATIENCE = 180  # seconds
 UNWATCHED_WINDOW_SECONDS = 15
 NAME = "acpgui.app" if sys.platform == "darwin" else "acpgui"

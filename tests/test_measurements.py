@@ -27,8 +27,8 @@ def test_values_under_a_limit(rule, values):
 
 
 def test_flags_are_dropped_and_other_units_are_not():
-    flagged = column_of(["72.8 p", "70.1 bep", ": c", "12.5*", "3.5 (r)", "9.5 [p]", "8.5 s"])
-    np.testing.assert_array_equal(flagged.values, [72.8, 70.1, np.nan, 12.5, 3.5, 9.5, 8.5])
+    flagged = column_of(["72.8 p", "70.1 bep", ": c", "12.5*", "3.5 (r)", "9.5 [p]", "8.5 s", "6.25p"])
+    np.testing.assert_array_equal(flagged.values, [72.8, 70.1, np.nan, 12.5, 3.5, 9.5, 8.5, 6.25])
     assert not flagged.unread and column_of(["3 h", "4 h", "2 d", "5 h", "6 h"]).unread == {2: "2 d"}
 
 

@@ -26,6 +26,8 @@ SCALES = [
     "Very dissatisfied|Dissatisfied|Neutral|Satisfied|Very satisfied",
     "Not at all satisfied|Slightly satisfied|Moderately satisfied|Very satisfied|Extremely satisfied",
     "Not at all important|Slightly important|Moderately important|Very important|Extremely important",
+    "Strongly disagree|Disagree|Not sure|Agree|Strongly agree",
+    "1 - No|2|3|4 - Ok",
     "Very unlikely|Unlikely|Neutral|Likely|Very likely",
     "Never|Rarely|Sometimes|Often|Always",
     "Very poor|Poor|Fair|Good|Excellent",
@@ -166,6 +168,14 @@ def test_a_shortened_heading_still_names_its_column_in_a_script():
     result = acpgui.analyse(dataset, ignored=[frame.columns[0]])
     assert list(result.tables["column_coordinates"].index) == ["item 1", "item 2", "item 3"]
     assert_allclose(result.transform(frame), result.tables["row_coordinates"], atol=1e-10)
+
+
+@pytest.mark.parametrize("label", ["Refused", "Ne sait pas", "Not sure", "DK/NA"])
+def test_an_spss_code_for_no_answer_is_no_rating(label, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).choice([1.0, 2, 3, 4, 9], (30, 3))).add_prefix("q")
+    labels = {name: {1: "low", 4: "high", 9: label} for name in frame}
+    pyreadstat.write_sav(frame, tmp_path / "t.sav", variable_value_labels=labels)
+    assert_array_equal(numbers(acpgui.read(tmp_path / "t.sav")), frame.mask(frame == 9))
 
 
 def test_spss_labels_times_and_dates(tmp_path):

@@ -13,7 +13,7 @@ from acpgui.base.apart import run_apart
 from acpgui.base.errors import InputError
 from acpgui.base.messages import Message, names, tr
 from acpgui.base.progress import Tick
-from acpgui.base.text import plain_number, tidy
+from acpgui.base.text import folded, plain_number, tidy
 from acpgui.data.cells.spelling import is_no_answer
 from acpgui.data.column import Column, Recoding
 from acpgui.data.dataset import Dataset
@@ -73,7 +73,7 @@ def read_spss(stream: BinaryIO, source: Source, tick: Tick) -> Dataset:
             if source.asked.kinds.get(column.name, Kind.CATEGORICAL if nominal else None) is Kind.CATEGORICAL:
                 column = column.as_categories()
                 named.append(position)
-            elif codes := [code for code in met if is_no_answer(column.value_labels.get(code, ""))]:
+            elif codes := _unanswered_codes(column, met):
                 unanswered[column.value_labels[codes[0]], position] = column
                 column = replace(column, recoding=Recoding((*column.recoding.missing_codes, *codes)))
         columns.append(column)
@@ -93,6 +93,16 @@ def read_spss(stream: BinaryIO, source: Source, tick: Tick) -> Dataset:
     ]:
         notices.append(Notice(Message("The file's missing codes were applied to {columns}.", columns=names(coded))))
     return Dataset.of(columns, source, roles, np.arange(1, len(frame) + 1, dtype=np.int32)).with_notices(notices)
+
+
+def _unanswered_codes(column: Column, met: list[float]) -> list[float]:
+    """Those labelled "Don't know" or the like; and "Not sure", unless it is the middle of the scale."""
+
+    def is_one(code: float, label: str) -> bool:
+        is_outside = not min(column.value_labels) < code < max(column.value_labels) or code - 1 not in met
+        return is_no_answer(label) or (is_outside and folded(label) in ("not sure", "unsure", "missing", "unknown"))
+
+    return [code for code in met if code in column.value_labels and is_one(code, column.value_labels[code])]
 
 
 def _missing(values: Floats, ranges: list[dict[str, Any]]) -> Mask:

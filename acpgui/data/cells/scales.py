@@ -15,7 +15,7 @@ class Scale:
     fewest_steps: int = 3
 
 
-_MIDDLE = r"neutral|neutre|undecided|indecis|indifferent|neither(?: .*nor .*)?|ni .* ni .*"
+_MIDDLE = r"neutral|neutre|undecided|indecis|indifferent|not sure|unsure|uncertain|neither(?: .*n?or .*)?|ni .* ni .*"
 _VERY = r"(?:strongly|very|very much|tres|fortement)"
 _WHOLLY = r"(?:completely|totally|extremely|entirely|tout a fait|totalement|completement|entierement|extremement)"
 _RATHER = r"(?:somewhat|rather|fairly|mostly|moderately|quite|partly|partially|tend to|plutot|assez|moderement)"

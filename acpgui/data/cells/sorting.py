@@ -143,6 +143,8 @@ def _spell_texts(cells: Cells) -> None:
         # "500 g" among kilograms is not the number 500.
         cells.unit = units.most_common(1)[0][0]
         spellings = {at: spelt for at, spelt in spellings.items() if spelt.unit in ("", cells.unit)}
+    if cells.unit == "s" and any(spelt.flagged for spelt in spellings.values()):
+        cells.unit = ""  # it is one more flag
     if cells.unit in ("h", "min", "g", "kg", "l", "ml"):  # among which "2 d" is another unit, not a flag
         spellings = {
             at: spelt for at, spelt in spellings.items() if not (spelt.flagged and cells.texts[at][-1].isalpha())

@@ -21,7 +21,7 @@ _NUMBER = re.compile(
 )
 # What statistical offices write after a value: Eurostat's letters, which come in alphabetical order, or a note's mark.
 _FLAG = r" (?=[a-z])b?c?d?e?f?m?n?p?r?s?u?z?| ?(?:\*{1,3}|[†‡]|\([a-zA-Z]{1,2}\)|\[[a-zA-Z0-9]{1,3}\])| [EPR]"
-_FLAGGED = re.compile(rf"(.*?[0-9%]|:|\.\.+|-)(?:{_FLAG})")
+_FLAGGED = re.compile(rf"(.*?[0-9%]|:|\.\.+|-)(?:{_FLAG}|(?:(?<=[.,][0-9])|(?<=[.,][0-9]{{2}}))[bepru])")
 _DIGITS = {
     mark: re.compile(
         rf"([0-9]*|[1-9][0-9]{{0,2}}([{other} '])[0-9]{{3}}(?:\2[0-9]{{3}})*|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})"
@@ -38,7 +38,7 @@ _GAPS = frozenset(
 _NO_ANSWER = re.compile(
     r"(?:i )?(?:do ?n[o']?t|can ?n?[o']?t) (?:know|say|choose|remember)|dk|no (?:opinion|answer|response)"
     r"|not applicable|(?:i )?(?:would |'d )?(?:prefer|rather) not (?:to )?(?:say|answer)|refus(?:e|ed|al)?"
-    r"|does not apply|not asked|non[- ]reponse|n/a"
+    r"|does not apply|not asked|na|non[- ]reponse|n/a"
     r"|(?:je )?ne sai[st] pas|nsp+|(?:je )?ne [sm]e prononce pas|sans (?:opinion|avis|reponse|objet)|pas d'avis"
     r"|(?:non|pas) (?:concerne|applicable|repondu)(?:e|\(e\))?|(?:je )?(?:prefere ne pas|ne souhaite pas) repondre"
 )
