@@ -40,7 +40,7 @@ def far_out(distances: Distances) -> Iterator[Notice]:
         sentences: list[Message] = [message]
         if len(distances.outliers) > len(rows):  # the figure marks them all
             sentences.append(Message("In all, {count:,} rows are over a 99 % limit.", count=len(distances.outliers)))
-        shown = Show("outliers", tuple(basis.table.sample.active_rows[distances.outliers].tolist()))
+        shown = Show("outliers", tuple(basis.table.sample.active_rows[rows].tolist()))
         few = basis.artefacts.few_rows  # they have a notice of their own
         is_told = few is not None and bool(np.isin(rows, few.ranks).all())
         yield Notice(Joined(" ", sentences), Remedy(Message("Show the outliers"), shown), minor=is_told)
