@@ -154,13 +154,13 @@ def test_a_code_for_a_missing_value_is_not_also_a_typing_error(random):
     assert "codes for a missing value" in said(run(table)) and "typing error" not in said(run(table))
 
 
-def test_showing_the_outliers_selects_those_that_the_figure_marks(random):
+def test_showing_the_outliers_selects_the_named_row_and_counts_those_that_the_figure_marks(random):
     table = traits(random, 300)
     table[0, :2] = 7, -7
     result = run(table)
     (notice,) = [notice for notice in result.all_notices if "far out along" in str(notice.message)]
-    assert sorted(notice.remedy.change.rows) == np.flatnonzero(result.tables["row_distances"]["outlier"]).tolist()
-    assert "In all," in str(notice.message)
+    marked = np.count_nonzero(result.tables["row_distances"]["outlier"])
+    assert notice.remedy.change.rows == (0,) and f"In all, {marked} rows" in str(notice.message)
 
 
 def test_parts_beside_another_measurement_are_found(random):
