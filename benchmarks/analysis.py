@@ -35,7 +35,8 @@ def kernel_pca(rows: int, columns: int) -> None:
         return model.fit_transform(peers.standardised(table))
 
     (mine, found), *solved = best_times(
-        lambda: ours(table, "kpca", gamma=1 / columns), *(lambda solver=solver: peer(solver) for solver in solvers)
+        lambda: ours(table, "kpca", axes=5, gamma=1 / columns),
+        *(lambda solver=solver: peer(solver) for solver in solvers),
     )
     agree(found, solved[0][1])
     theirs, solver = min((seconds, solver) for (seconds, _), solver in zip(solved, solvers, strict=True))
@@ -45,7 +46,9 @@ def kernel_pca(rows: int, columns: int) -> None:
 def landmarks(rows: int, columns: int) -> None:
     table, gamma = factor_table(rows, columns), 1 / (2 * columns)
     (mine, found), (theirs, expected) = best_times(
-        lambda: ours(table, "kpca", gamma=gamma, landmarks=1000), lambda: peers.landmarks(table, gamma), rounds=2
+        lambda: ours(table, "kpca", axes=5, gamma=gamma, landmarks=1000),
+        lambda: peers.landmarks(table, gamma),
+        rounds=2,
     )
     np.testing.assert_allclose(found.var(axis=0), expected.var(axis=0), rtol=0.01)
     report(f"Kernel PCA, {rows:,} × {columns}, 1,000 landmarks", mine, "Nystroem + PCA", theirs)
