@@ -9,7 +9,7 @@ import numpy as np
 from acpgui.base.messages import Joined, Message, Plural, listing, names, quoted
 from acpgui.base.progress import Tick, stage
 from acpgui.data.cells.decimals import settle_decimals
-from acpgui.data.cells.kinds import holds_codes, typed_column
+from acpgui.data.cells.kinds import are_identifiers, typed_column
 from acpgui.data.cells.sorting import Cells, sort_cells
 from acpgui.data.cells.ticks import read_ticks
 from acpgui.data.column import Column
@@ -106,7 +106,7 @@ def build_dataset(
         for at, each in cells.items()
         if columns[at].kind is not Kind.NUMERIC and roles[at] is not Role.LABEL
         if source.asked.kinds.keys().isdisjoint((columns[at].name, columns[at].label))
-        if np.count_nonzero(each.words()) > 2 or not holds_codes(each)
+        if np.count_nonzero(each.words()) > 2 or not are_identifiers(each)
         if each.words().any() and np.count_nonzero(~np.isnan(each.numbers)) >= 0.3 * np.count_nonzero(each.filled())
     )
     if mixed:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import lxml.etree
 
 from acpgui.base.text import tidy
-from acpgui.data.cells.entry import exact_text
+from acpgui.data.cells.entry import exact_text, unambiguous
 from acpgui.data.cells.spelling import spell
 from acpgui.reading.dialect import Dialect
 
@@ -38,7 +38,7 @@ class Clipping:
             shown = tidy(lines[line][column])
             # Dates are stored as numbers too, and a column that is too narrow shows ####.
             if (spell(shown) and not re.fullmatch(r"0[0-9]+", shown)) or set(shown) == {"#"}:
-                lines[line][column] = re.sub(r"\.[0-9]{3}$", r"\g<0>0", exact_text(value))
+                lines[line][column] = unambiguous(exact_text(value))
         return lines
 
     def as_text(self) -> str:

@@ -1,5 +1,6 @@
 """Texts that the user types or pastes, into a column's cells."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +15,8 @@ from acpgui.data.cells.spelling import is_gap, spell
 from acpgui.data.column import Column
 from acpgui.data.vocabulary import Kind
 from acpgui.stats.arrays import Integers
+
+_THREE_DECIMALS = re.compile(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$")
 
 
 def typed_number(text: str) -> float:
@@ -31,6 +34,11 @@ def exact_text(value: float) -> str:
     if np.isnan(value):
         return ""
     return text if float(text := plain_number(value)) == value else repr(float(value))
+
+
+def unambiguous(number: str) -> str:
+    """1.234 as 1.2340, whose point cannot be taken for a thousands separator."""
+    return _THREE_DECIMALS.sub(r"\g<0>0", number)
 
 
 def with_texts(column: Column, rows: Integers, texts: Sequence[str]) -> Column:

@@ -38,10 +38,10 @@ def _holds_numbers(cells: Cells) -> bool:
         texts = cells.texts[cells.codes[is_word][:200]]
         # Error cells and values under a detection limit can be many.
         return bool(numbers > 0 and np.mean([text[0] in "<>#" for text in texts]) > 0.9)
-    return (numbers > words or not words) and not holds_codes(cells)
+    return (numbers > words or not words) and not are_identifiers(cells)
 
 
-def holds_codes(cells: Cells) -> bool:
+def are_identifiers(cells: Cells) -> bool:
     """Whole numbers that name something: with leading zeros, with Corsica among them, or too long to be measured."""
     if (cells.numbers % 1 > 0).any():
         return False

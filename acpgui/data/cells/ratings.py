@@ -64,7 +64,7 @@ def _are_few(cells: Cells, strays: list[int]) -> bool:
 
 
 def _numbered_answers(cells: Cells) -> dict[int, Numbered]:
-    """By position among its texts. None if the column holds much else."""
+    """By position among its texts. Empty if the column holds much else."""
     candidates = (at for at, text in enumerate(cells.texts) if cells.is_word[at] or text[0] == "(")
     found = {at: each for at in candidates if (each := numbered(cells.texts[at]))}
     strays = [at for at in np.flatnonzero(cells.is_word).tolist() if at not in found]

@@ -22,7 +22,7 @@ _RATHER = r"(?:somewhat|rather|fairly|mostly|moderately|quite|partly|partially|t
 _SLIGHTLY = r"(?:slightly|a little|un peu|legerement)"
 
 
-def _two_sided(against: str, in_favour: str, stem: str = "", fewest_items: int = 1) -> Scale:
+def _two_sided(against: str, in_favour: str, stem: str) -> Scale:
     """`stem` is the word that French, and sometimes English, denies with "pas du tout" or "peu"."""
 
     def side(word: str) -> list[str]:
@@ -33,7 +33,7 @@ def _two_sided(against: str, in_favour: str, stem: str = "", fewest_items: int =
     low[0] += rf"|(?:pas du tout|not at all) (?:{stem})|pas (?:{stem}) du tout"
     low[3] += rf"|(?:peu|pas tres|pas vraiment|not very|not so) (?:{stem})"
     middle = rf"{_MIDDLE}|moyennement (?:{stem})"
-    return Scale((*low, middle, *side(in_favour)[::-1]), symmetric=True, fewest_items=fewest_items)
+    return Scale((*low, middle, *side(in_favour)[::-1]), symmetric=True, fewest_items=1)
 
 
 def _graded(quality: str) -> Scale:

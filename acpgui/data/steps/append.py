@@ -1,12 +1,12 @@
 """Adds the rows of another table, which start as supplementary. The step holds them, so their file may go."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 
 from acpgui.base.messages import Message, Plural, names, quoted
 from acpgui.base.options import Option, Refers, Settings
+from acpgui.data.cells.entry import unambiguous
 from acpgui.data.cells.kinds import as_kind
 from acpgui.data.column import Column
 from acpgui.data.dataset import Dataset
@@ -15,8 +15,6 @@ from acpgui.data.matching.columns import match_by_name, with_ids_of
 from acpgui.data.notices import Notice
 from acpgui.data.steps.kind import StepKind, StepRun
 from acpgui.data.vocabulary import Kind, Role
-
-_THREE_DECIMALS = re.compile(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$")
 
 
 def _complete(dataset: Dataset, settings: Settings) -> Settings:
@@ -71,10 +69,8 @@ def _extended(column: Column, more: Column) -> Column:
         return replace(column, values=np.append(column.values, values), unread=unread)
     if more.kind is Kind.NUMERIC:
         more = replace(more, value_labels=more.value_labels or column.value_labels).as_categories()
-        # A later step may read these words as numbers, and must not take the point of 1.234 for a thousands separator.
-        more = replace(
-            more, levels=np.array([_THREE_DECIMALS.sub(r"\g<0>0", each) for each in more.levels], dtype=object)
-        )
+        # A later step may read these words as numbers.
+        more = replace(more, levels=np.array(list(map(unambiguous, more.levels)), dtype=object))
     codes = {level: code for code, level in enumerate(column.levels)}
     new = [level for level in dict.fromkeys(more.levels) if level not in codes]
     codes |= {level: code for code, level in enumerate(new, len(column.levels))}
